@@ -95,8 +95,8 @@ def _additions(scene: Scene) -> Iterator[tuple[Site, Site]]:
             case ast.Call(func=ast.Attribute(value=to, attr=name), args=[*_, value]):
                 if name in ADDING_METHODS:
                     yield site.at(to), site.at(value)
-            case ast.AugAssign(target=to, op=ast.Add(), value=ast.List(elts=[value])):
-                yield site.at(to), site.at(value)
+            case ast.AugAssign(target=to, op=ast.Add(), value=ast.List(elts=values)):
+                yield from ((site.at(to), site.at(value)) for value in values)
             case ast.Assign(targets=[ast.Subscript(value=to)], value=value):
                 yield site.at(to), site.at(value)
             case ast.Assign(

@@ -36,7 +36,13 @@ def suspects(scene: Scene) -> list[Cut]:
     cuts = [cut for cut in cuts if cut.leaves]
     wanted = {*map(id, trained(scene))}
     cuts = [cut for cut in cuts if cut.leaves & wanted] or cuts
-    return sorted(cuts, key=lambda cut: RANKS.get(kind_of(cut), 1))
+    # A sample of a frozen model's is meant to be discrete, if its scores reach the loss as well.
+    return sorted(cuts, key=lambda cut: (_rank(cut), kind_of(cut) != "frozen"))
+
+
+def _rank(cut: Cut) -> int:
+    is_frozen_too = kind_of(cut) == "discrete" and cut.chain[0].kind == "frozen"
+    return RANKS["frozen"] if is_frozen_too else RANKS.get(kind_of(cut), 1)
 
 
 def kind_of(cut: Cut) -> str:

@@ -23,6 +23,9 @@ def explain(scene: Scene) -> Finding | None:
     header = next((mode for site in reversed(stack) for mode in modes_around(site)), None)
     if call is None or header is None or not first_of(scene, "grad off"):
         return None
+    selves = (frame.live.f_locals.get("self") for frame in scene.failure.frames)
+    if any(issubclass(type(each), torch.optim.Optimizer) for each in selves):
+        return None  # a closure is there for its gradients
     attributes = (each for later in following(call) for each in later.find(ast.Attribute))
     reads_gradients = any(each.node.attr == "grad" for each in attributes)
     weights = stepped_next(scene)

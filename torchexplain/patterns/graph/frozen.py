@@ -133,13 +133,23 @@ def _proposals(
     if heads:
         yield from unfreeze(heads, "Only the new layers are trained.")
     certain = bool(heads) or (was_trained and bool(stepped_next(scene)))
+    if not certain and _follows_the_optimizer(scene, stack[0]):
+        edit = changes.delete(stack[0].statement)
+        yield Proposal("do not freeze what the optimizer trains", [edit], RECONNECTED)
     yield from unfreeze(everything, all_of_it, not certain)
     if not heads:
         yield from unfreeze(layers[-1:], "Only the last layer is trained.", not certain)
 
 
+def _follows_the_optimizer(scene: Scene, freeze: Site) -> bool:
+    """To train only a head, people freeze the rest before they build the optimizer."""
+    built = scene.sources.calls(*torch.optim.__all__)
+    earlier = (each for each in built if each.source is freeze.source and each.line < freeze.line)
+    return any(earlier) and not freeze.loops and not _loads_weights(scene)
+
+
 def _loads_weights(scene: Scene) -> bool:
-    return bool(scene.sources.calls("load_state_dict"))
+    return bool(scene.sources.calls("load_state_dict", "from_pretrained"))
 
 
 def _forward_begins(scene: Scene) -> Site:

@@ -16,7 +16,7 @@ from ...source.imports import spelled
 from ...source.sites import Site
 from ._cuts import first_of, kind_of, suspects, timeline
 from ._oracles import RECONNECTED
-from ._training import MODES, modes_around
+from ._training import MODES, following, modes_around, runs_a_layer
 
 
 def explain(scene: Scene) -> Finding | None:
@@ -91,6 +91,8 @@ def _under_header(scene: Scene, header: Site) -> Iterator[Proposal]:
     conditional &= not syntax.has_flag(header, False)
     if any(owner.contains(site) for site in scene.failure.stack):
         spans = [met for c in cuts if (met := syntax.meeting(c.stack, scene.failure.stack))]
+        if isinstance(owner.node, ast.FunctionDef) and _only_differentiates(scene, owner):
+            yield _undecorated(header, [])
         if spans and spans[0][0].line <= spans[0][1].line:
             enable, imports = spelled(scene.sources, spans[0][0], "torch.enable_grad")
             edits = [changes.wrap(spans[0][0], f"with {enable}():", spans[0][1]), *imports]
@@ -100,9 +102,7 @@ def _under_header(scene: Scene, header: Site) -> Iterator[Proposal]:
         return
     others = _other_callers(scene, cuts, header)
     if isinstance(owner.node, ast.FunctionDef):
-        starts = header.source.line_starts
-        removal = Change(header.source, starts[header.line - 1], starts[header.line], "")
-        yield Proposal(f"let `{owner.node.name}` build a graph", [removal, *others], RECONNECTED)
+        yield _undecorated(header, others)
         return
     body = [owner.at(node) for node in owner.node.body]
     running = [s for s in body if any(s.contains(site) for c in cuts for site in c.stack)]
@@ -117,6 +117,20 @@ def _under_header(scene: Scene, header: Site) -> Iterator[Proposal]:
         yield Proposal(
             title, [*edits, *others], RECONNECTED, caveat, intent=caveat, guess=conditional
         )
+
+
+def _only_differentiates(scene: Scene, function: Site) -> bool:
+    """Whether no layer runs after its backward, as one does in an evaluation under attack."""
+    raised = scene.failure.stack[-1]
+    is_own = raised.function is function.node
+    return is_own and not any(runs_a_layer(scene, each) for each in following(raised))
+
+
+def _undecorated(decorator: Site, others: list[Change]) -> Proposal:
+    starts, line = decorator.source.line_starts, decorator.line
+    removal = Change(decorator.source, starts[line - 1], starts[line], "")
+    title = f"let `{decorator.statement.node.name}` build a graph"
+    return Proposal(title, [removal, *others], RECONNECTED)
 
 
 def _moved_out(block: Site, body: list[Site], first: list[Site]) -> list[Change]:

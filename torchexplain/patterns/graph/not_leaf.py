@@ -8,6 +8,7 @@ from ...inspection.bindings import bindings, fillers
 from ...inspection.finding import Finding, Proposal, mark
 from ...inspection.scene import Scene
 from ...source import changes, syntax
+from ...source.sites import Site
 from ...tensors import describe, tensors_in
 from ._leaves import as_leaf
 
@@ -20,8 +21,12 @@ def explain(scene: Scene) -> Finding | None:
         return _flag_switched(scene)
     given = tensors_in(scene.failure.frames[-1].live.f_locals.get("param_group"))
     computed = [tensor for tensor in given if not tensor.is_leaf]
-    values = []
+    values: list[Site] = []
     for tensor in computed:
+        made = scene.trace.writes.maker(tensor.grad_fn) if scene.trace and tensor.grad_fn else ()
+        if made and isinstance(made[-1].parent, ast.Assign):
+            values += made[-1:] * (made[-1] not in values)
+            continue
         for held in scene.heap.holding(tensor)[:1]:
             listed = fillers(scene, held.parent) if held.kind == "item" and held.parent else []
             targets = bindings(scene, held.holder)
