@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from types import FrameType
@@ -71,6 +71,11 @@ class Check:
     def on_call(self, call: Call) -> None: ...
 
     def before_forward(self, forward: Forward) -> None: ...
+
+    def before_layer(
+        self, layer: torch.nn.Module, forward: Forward, given: Mapping[str, Any]
+    ) -> None:
+        """Before each call of a module that is given keywords, with those."""
 
     def on_layer(self, layer: torch.nn.Module, forward: Forward, result: Any) -> None:
         """After each call of a module, the outermost included."""

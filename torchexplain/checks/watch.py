@@ -29,6 +29,7 @@ from .mixing import ATTENTION, Mixing
 from .modes import Modes
 from .oversights import Oversights
 from .reach import Reach
+from .tokens import Tokens
 
 BACKWARD = torch.Tensor.backward, torch.autograd.backward
 WHOLE_CALLS = RECURRENT | {ATTENTION, "backward", "grad"}  # their own ops are not followed
@@ -60,7 +61,7 @@ class Checks(Listener):
         self._modes = Modes(lineage, sources, self._ledger)
         self._all: list[Check] = [self._ledger, self._mixing, self._losses, self._modes]
         self._oversights = Oversights(lineage, sources, self._ledger)
-        self._all += [self._reach, self._oversights]
+        self._all += [self._reach, self._oversights, Tokens(lineage, sources)]
 
     @property
     def account(self) -> str:
@@ -173,6 +174,8 @@ class Checks(Listener):
         result, running = None, self._lineage.layers.running
         running.append(module)
         try:
+            if kwargs and forward:
+                self._safely(self._tell, "before_layer", module, forward, kwargs)
             result = real(module, *args, **kwargs)
             if self._is_on and forward:
                 self._safely(self._tell, "on_layer", module, forward, result)

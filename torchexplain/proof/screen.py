@@ -39,7 +39,7 @@ OF_VALUES = frozenset(
     """
     loss-not-finite graph-cut loss-ignores-labels samples-mix softmax-of-one axes-scrambled
     loss-broadcasts squashed-twice loss-input target-out-of-reach result-dropped attention-axis
-    input-unused layer-unused no-gradient gradients-discarded
+    input-unused layer-unused no-gradient gradients-discarded tokens-misread
     """.split()
 )
 # A batch may have a spare field, and a model a spare layer.
