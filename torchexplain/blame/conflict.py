@@ -55,6 +55,8 @@ class Conflict:
     missing: tuple[str, ...]  # the parameters that Python says were given no argument
     message: str
     is_about_an_index: bool = False  # one that lies outside its range
+    marker: int | None = None  # that index, if it is negative
+    is_in_a_table: bool = False  # it picks from a layer's weight
 
     @classmethod
     def of(cls, pattern: str, message: str, operands: Sequence[torch.Tensor]) -> Conflict:
@@ -71,6 +73,8 @@ class Conflict:
             tuple(re.findall(r"'(\w+)'", message.partition("required positional argument")[2])),
             message[:READ],
             family == "index",
+            _marker(plain) if family == "index" else None,
+            any(isinstance(tensor, torch.nn.Parameter) for tensor in plain),
         )
 
     @property
@@ -159,17 +163,30 @@ class Conflict:
         sized = [(old, new, *sizes) for old, new in changed for sizes in self.sizes]
         if not sized or any(old * needs == new * has for old, new, has, needs in sized):
             return 0.0
+        totals = [*zip(before.elements, after.elements, strict=False)]  # axes may be joined later
+        if any(old * needs == new * has for old, new in totals for has, needs in self.sizes[:2]):
+            return 0.0
         if before.is_layer and all(max(pair) <= LARGEST_KERNEL for pair in changed):
             return 0.0  # a kernel, a stride or a padding bears on other sizes than its own
         is_related = any(
             old - new == has - needs or old in (has, 1) for old, new, has, needs in sized
         )
+        is_related |= self.says(r"-1.*is invalid for input")  # any multiple would do
         return UNRELATED / 3 if is_related else UNRELATED
+
+
+def _indices(operands: Sequence[torch.Tensor]) -> list[torch.Tensor]:
+    return [each for each in operands if each.dtype in (torch.int64, torch.int32) and each.numel()]
+
+
+def _marker(operands: Sequence[torch.Tensor]) -> int | None:
+    """Of two markers among the labels, a loss refuses the one that is not its own -100."""
+    return max((int(t[t < 0].max()) for t in _indices(operands) if t.min() < 0), default=None)
 
 
 def _limits(operands: Sequence[torch.Tensor]) -> Iterator[tuple[int, int]]:
     """For an index out of range: each size of the table, and the size that would hold the index."""
-    for indices in (t for t in operands if t.dtype in (torch.int64, torch.int32) and t.numel()):
+    for indices in _indices(operands):
         needed = int(indices.max()) + 1
         for table in (t for t in operands if t is not indices):
             for size in (size for size in table.shape[:2] if size < needed):

@@ -55,6 +55,7 @@ def _reordered(spot: Spot) -> Iterator[Candidate]:
             texts = sum(isinstance(value, str | bytes) for value in values)
             is_text = texts > (spot.suspect.distance == 0 and spot.conflict.is_about_kind)
             is_safe = role_of(values[0]) == role_of(values[1]) or spot.takes_any_type(site)
+            is_safe &= j - i > 1 or getattr(site.parent, "slice", None) is not node  # see `indexes`
             if one.code != other.code and is_safe and not is_text:
                 if ast.Starred in map(type, items) or (_is_record(one) and _is_record(other)):
                     continue
@@ -233,6 +234,7 @@ def _size_added(spot: Spot, call: Site) -> Iterator[Candidate]:
         return
     used, mistake = {call.at(each).code for each in sizes}, f"{call.quoted} lacks an axis"
     yield from _axis_kept(spot, call, call.at(sizes[0])) if used == {"-1"} else ()
+    yield from _one_for_each_sample(spot, call, [*map(call.at, sizes)])
     for code, cost in _missing_sizes(spot, call, used):
         for size in map(call.at, sizes):
             edit = changes.replace(size, f"{code}, {size.code}")
@@ -243,6 +245,16 @@ def _size_added(spot: Spot, call: Site) -> Iterator[Candidate]:
         is_backed = not code.strip("-").isdigit() and spot.conflict.says(r"expand\(")
         title = f"add `{code}` after {size.quoted}"
         yield Candidate(call, [edit], cost - 0.4 * is_backed, title, mistake, is_backed=is_backed)
+
+
+def _one_for_each_sample(spot: Spot, call: Site, sizes: list[Site]) -> Iterator[Candidate]:
+    """A coefficient for each sample needs a 1 for every other axis of the data."""
+    if all(each.code == "1" for each in sizes[1:]):
+        ranks = {len(shape) + batch for shape in spot.conflict.shapes for batch in (0, 1)}
+        for more in (n for n in (2, 3, 4) if len(sizes) + n in ranks):
+            edit = changes.replace(sizes[-1], sizes[-1].code + ", 1" * more)
+            title, mistake = f"add {more} axes of size 1", f"{call.quoted} lacks {more} axes"
+            yield Candidate(call, [edit], 1.1, title, mistake, is_backed=True)
 
 
 def _axis_kept(spot: Spot, call: Site, free: Site) -> Iterator[Candidate]:
@@ -267,7 +279,7 @@ def _missing_sizes(spot: Spot, call: Site, used: set[str]) -> Iterator[tuple[str
     beside, found = syntax.loads(spot.site.node), {}
     for code, value in spot.scope.items():
         if role_of(value) is int and value > 1:
-            is_near = code in beside or code in spot.locals
+            is_near = code in beside | spot.locals | spot.globals_read
             if value in met or is_near or spot.unread.has(call, code):
                 cost = 1.75 + 0.4 * (value not in met) + 0.15 * (code in used)
                 # It is simpler to put the size in the place of one that it conflicts with.

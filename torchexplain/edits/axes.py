@@ -30,6 +30,7 @@ ALONG_AXES = """
 """.split()
 OVER_CLASSES = "argmax argmin softmax log_softmax".split()  # seldom over axis 0, the batch
 IDLE = 1.2
+GROUP = re.compile(r"\([\w ]+\)|\w+")  # one axis of a pattern
 REORDERING = "permute", "transpose"
 THEN_AN_AXIS = "chunk split topk repeat_interleave roll norm normalize".split()
 
@@ -229,6 +230,19 @@ def _transposes(spot: Spot) -> Iterator[Candidate]:
             mistake = f"{owner.quoted} has {value.dim()} axes, and {whole.quoted} is for matrices"
             cost = 0.8 if spot.has_product else 1.75
             yield spot.replacing(whole, f"{changes.atom(owner)}.transpose(-2, -1)", cost, mistake)
+            for axis in range(value.dim() - 2):
+                code = f"{changes.atom(owner)}.transpose({axis}, {axis + 1})"
+                yield spot.replacing(whole, code, 1.35 if value.dim() > 3 else 1.8, mistake)
+
+
+def _flattened_from(spot: Spot) -> Iterator[Candidate]:
+    """One axis says where `flatten` starts, and may have been meant as the place where it ends."""
+    for call in spot.find(ast.Call):
+        end = syntax.argument(call, 0) if syntax.called(call.node) == "flatten" else None
+        if end and len(call.node.args) == 1 and end.code != "0" and is_axis(spot, end):
+            mistake = f"{call.quoted} flattens from axis {end.code}, and not up to it"
+            edit = changes.replace(end, f"0, {end.code}")
+            yield Candidate(call, [edit], 1.4, "flatten from axis 0", mistake, is_backed=True)
 
 
 def _axis_names(spot: Spot) -> Iterator[Candidate]:
@@ -248,7 +262,9 @@ def _patterns(code: str) -> Iterator[tuple[str, float, str]]:
         yield f"{code[0]}{right.strip()} -> {left.strip()}{code[-1]}", 1.5, "the sides are reversed"
     for side in re.finditer(r"[\w ()]+", code):
         names = [*name.finditer(code, *side.span())]
-        for a, b in combinations(names, 2):
+        groups = [*GROUP.finditer(code, *side.span())] if "(" in side[0] else []
+        pairs = (p for p in combinations(groups, 2) if "(" in p[0][0] + p[1][0])
+        for a, b in (*combinations(names, 2), *pairs):
             new = code[: a.start()] + b[0] + code[a.end() : b.start()] + a[0] + code[b.end() :]
             yield new, 1.6, f"the axes `{a[0]}` and `{b[0]}` are in each other's place"
         is_result = side.start() > code.index("->")
@@ -281,5 +297,6 @@ KINDS = (
     _other_ranks,
     _paddings,
     _transposes,
+    _flattened_from,
     _axis_names,
 )

@@ -6,10 +6,15 @@ import ast
 from collections.abc import Iterator
 from dataclasses import replace
 
+import torch
+
 from ..source import changes, syntax
 from ..source.sites import Site
+from ..tensors.torch_private import storage_of
 from .spot import Candidate, Spot
 from .values import has_shape
+
+FINITE = "parameters named_parameters children modules zip map filter enumerate".split()
 
 
 def candidates(spot: Spot) -> Iterator[Candidate]:
@@ -17,6 +22,8 @@ def candidates(spot: Spot) -> Iterator[Candidate]:
         yield from _shared(spot.site)
         yield from _clobbered(spot)
         yield from _backwards(spot.site)
+        yield from _written_through(spot)
+        yield from _used_up(spot)
     elif isinstance(spot.site.node, ast.Expr) and not spot.site.is_shown:
         yield from _only_compared(spot.site)
 
@@ -31,6 +38,44 @@ def _shared(site: Site) -> Iterator[Candidate]:
         mistake = f"{' and '.join(each.quoted for each in targets)} name one and the same object"
         cost = 1.6 if isinstance(value.node, ast.Call) else 0.3
         yield Candidate(site, [edit], cost, "give each its own", mistake, rebinds=True)
+
+
+def _written_through(spot: Spot) -> Iterator[Candidate]:
+    """A later line writes to the new name, and so to the tensor that it was to be a copy of."""
+    site = spot.site
+    target, value = site.at(site.node.targets[0]), site.at(site.node.value)
+    paths = (each for each in value.find(ast.expr) if syntax.is_path(each.node))
+    own = _memory_of(spot.value(value.node))
+    shared = (p for p in paths if own is not None and _memory_of(spot.value(p.node)) is own)
+    original = next((each for each in shared if each.code != target.code), None)
+    later = (each for each in syntax.in_scope(site, ast.expr) if each.line > site.line)
+    if original and any(each.code == target.code and _is_written(each) for each in later):
+        mistake = f"{target.quoted} shares its memory with {original.quoted}, and is written to"
+        edit, title = changes.suffixed(value, ".clone()"), f"copy {original.quoted}"
+        yield Candidate(site, [edit], 0.8, title, mistake, is_backed=True, rebinds=True)
+
+
+def _memory_of(value: object) -> object:
+    return storage_of(value) if isinstance(value, torch.Tensor) else None
+
+
+def _is_written(site: Site) -> bool:
+    match site.parent:
+        case ast.Subscript(ctx=ast.Store(), value=owner) | ast.AugAssign(target=owner):
+            return owner is site.node
+    return getattr(site.parent, "attr", "").endswith("_")
+
+
+def _used_up(spot: Spot) -> Iterator[Candidate]:
+    """An iterator is kept under a name, and is empty for all but its first reader."""
+    site = spot.site
+    target, value = site.at(site.node.targets[0]), site.at(site.node.value)
+    is_finite = syntax.called(value.node) in FINITE or type(value.node) is ast.GeneratorExp
+    if is_finite and isinstance(spot.value(value.node), Iterator):
+        mistake = f"{target.quoted} is an iterator, which its first reader uses up"
+        inner = value.code[1:-1] if type(value.node) is ast.GeneratorExp else value.code
+        found = spot.replacing(value, f"list({inner})", 0.9, mistake)
+        yield replace(found, title="keep it as a list", is_backed=True, rebinds=True)
 
 
 def _clobbered(spot: Spot) -> Iterator[Candidate]:

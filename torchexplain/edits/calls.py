@@ -21,6 +21,8 @@ from .spot import Candidate, Spot
 from .values import has_shape, package_of, role_of
 
 WRAPPED = list | tuple, Dataset, Mapping, torch.nn.Module, range, zip
+LEAVE_TORCH = "item", "tolist", "numpy"
+WANTS_A_TENSOR = r"(expected|must be) (a )?Tensor"
 REARRANGING = """
     double half int bool byte astype type type_as contiguous ravel expand_dims swapaxes movedim
     array asarray as_tensor unbind unflatten view_as expand_as diag
@@ -72,9 +74,7 @@ def _uncalled(spot: Spot, site: Site) -> Iterator[Candidate]:
     elif isinstance(value, type) and issubclass(value, torch.autograd.Function):
         call = site.at(site.parent or site.node)
         mistake = f"{site.quoted} is built like a layer, and must be called through `apply`"
-        yield spot.replacing(
-            call if syntax.is_called(call) else site, f"{site.code}.apply", 0.6, mistake
-        )
+        yield spot.replacing(site if call.node.args else call, f"{site.code}.apply", 0.6, mistake)
     elif syntax.is_called(site) and value is not UNKNOWN and not callable(value):
         call = site.at(site.parent or site.node)
         index = ", ".join(call.at(each).code for each in call.node.args)
@@ -92,7 +92,10 @@ def _called_early(spot: Spot, call: Site) -> Iterator[Candidate]:
     if is_argument and is_users_callable(spot.value(function.node)) and spot.conflict.is_about_kind:
         mistake = f"{function.quoted} is called here, where it should be handed over"
         if spot.takes_any_type(spot.around(call)):
-            code = f"lambda: {call.code}" if call.node.args or call.node.keywords else function.code
+            # Its arguments may stand beside it, for the function that is to call it.
+            beside = {each.code for each in syntax.operands(spot.around(call))}
+            is_bare = all(call.at(n).code in beside for n in (*call.node.args, *call.node.keywords))
+            code = function.code if is_bare else f"lambda: {call.code}"
             edit, cost = changes.replace(call, code), 0.9 + 0.7 * (code != function.code)
             yield Candidate(call, [edit], cost, f"write {quoted(code)} for {call.quoted}", mistake)
 
@@ -153,6 +156,8 @@ def _left_out(spot: Spot, site: Site) -> Iterator[Candidate]:
         inner, cost = [getattr(node.func, "value", node.func), *node.args[:1]], 1.7 + 1.3 * is_layer
         if any(ast.dump(getattr(n, "func", n)) == ast.dump(node.func) for n in node.args[:1]):
             inner, cost = [node.args[0]], 1.2  # it is applied twice
+        elif syntax.called(node) in LEAVE_TORCH and spot.conflict.says(WANTS_A_TENSOR):
+            cost = 1.2
     elif isinstance(node, ast.Subscript | ast.Attribute) and not syntax.is_called(site):
         has_run_out = spot.value(node) is UNKNOWN and spot.conflict.says("out of bounds")
         if has_run_out and syntax.loads(getattr(node, "slice", ast.Pass())):

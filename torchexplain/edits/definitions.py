@@ -122,6 +122,12 @@ def _missing_return(site: Site) -> Iterator[Candidate]:
     last, mistake = site.at(function.body[-1]), f"`{function.name}` returns nothing"
     if not last.contains(site):
         return
+    backwards = (c for c in syntax.in_scope(site, ast.Call) if syntax.called(c.node) == "backward")
+    losses = (syntax.receiver(call) for call in backwards if site == last)
+    for loss in (each for each in losses if each and type(each.node) is ast.Name):
+        if type(last.node) is ast.Expr:  # as in an optimizer's closure
+            edit = changes.insert_after(last, f"return {loss.code}")
+            yield Candidate(site, [edit], 0.9, f"return {loss.quoted}", mistake, rebinds=True)
     is_unused = isinstance(site.node, ast.Expr) and not site.find(ast.Yield | ast.YieldFrom)
     if is_unused and site == site.block[-1] and not site.loops:
         edit = changes.replace(site, f"return {site.code}")

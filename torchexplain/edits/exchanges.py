@@ -42,7 +42,7 @@ ALIKE = [
     1.7 from_numpy as_tensor
     1.7 Tensor tensor FloatTensor LongTensor
     1.7 zeros zeros_like
-    1.7 ones ones_like
+    1.7 ones ones_like eye
     1.7 randn randn_like
     1.7 rand rand_like
     1.9 size dim numel
@@ -92,6 +92,7 @@ ALIKE = [
     """.strip().splitlines()
 ]
 OPPOSITES = {"min": "max", "max": "min"}  # among Python's own
+BLANKS = "zeros", "ones", "empty", "rand", "randn"
 ONE_AXIS = "squeeze", "unsqueeze"
 # What most code calls. A rarer function may have been picked in place of any of these.
 COMMON = """
@@ -120,11 +121,24 @@ AKIN = 0.45  # of their letters
 def candidates(spot: Spot) -> Iterator[Candidate]:
     for site in spot.find(ast.Attribute):
         yield from _exchanged(spot, site)
+    for call in spot.find(ast.Call):
+        yield from _like_its_model(spot, call)
     for site in (each for each in spot.find(ast.Name) if syntax.is_called(each)):
         if site.code in OPPOSITES and site.code not in spot.scope:
             new = OPPOSITES[site.code]
             mistake = f"{spot.around(site).quoted} uses `{site.code}` where it needs `{new}`"
             yield spot.replacing(site, new, 1.6, mistake)
+
+
+def _like_its_model(spot: Spot, call: Site) -> Iterator[Candidate]:
+    """A blank tensor takes a size from another, and needs its other axes or its type too."""
+    name = syntax.called(call.node)
+    if name in BLANKS and torch.is_tensor(spot.value(call.node)) and not call.node.keywords:
+        paths = (each for each in call.find(ast.expr) if syntax.is_path(each.node))
+        model = next((each for each in paths if torch.is_tensor(spot.value(each.node))), None)
+        if model and len(call.node.args) == 1:
+            code = f"{call.at(call.node.func).code}_like({model.code})"
+            yield spot.replacing(call, code, 1.5, f"{call.quoted} is not like {model.quoted}")
 
 
 def _commoner(owner: object, old: str) -> dict[str, float]:
@@ -162,6 +176,8 @@ def _called_for(spot: Spot, call: Site, old: str) -> dict[str, float]:
         return {f"arg{old}": 1.0}
     if old == "extend" and result is UNKNOWN and conflict.says("iteration over|not iterable"):
         return {"append": 0.8}
+    if old == "expand" and result is UNKNOWN and 1 in [n for n in given if type(n) is int]:
+        return {"repeat": 1.2}  # a 1 keeps an axis as it is there, and here that takes a -1
     if old == "loc" and conflict.is_off_by_one:
         return {"iloc": 0.9}  # a slice of labels holds its end
     if old in ("eig", "eigvals") and conflict.says("Complex"):
@@ -222,5 +238,7 @@ def _exchanged(spot: Spot, site: Site) -> Iterator[Candidate]:
             # What a list then holds shows only in a replay.
             rebinds = isinstance(call.parent, ast.Expr) and not spot.suspect.has_failed
             rebinds &= isinstance(owner, list)
+            # So does what a write did to its tensor, whose result is the same either way.
+            rebinds |= old == f"{name}_" and spot.conflict.is_about_values
             found = Candidate(site, [edit], cost, title, mistake, is_backed=is_backed)
             yield replace(found, rebinds=rebinds)

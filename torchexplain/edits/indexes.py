@@ -95,7 +95,7 @@ def _axes(parts: list[Site], shape: tuple[int, ...]) -> Indexes:
     if "..." not in codes:
         spare = len(shape) - sum(code != "None" for code in codes)
         is_unwrapped = codes in (["0"], ["-1"]) and shape[-1:] == (1,)
-        yield from [([":", *codes], 1.2)] if spare > 0 else []
+        yield from [([":", *codes], 1.15)] if spare > 0 else []
         yield from [(["...", *codes], 0.9 if is_unwrapped else 1.3)] if spare > 1 else []
         yield from [([":", ":", *codes], 1.6)] if spare > 2 else []
         # A number where there is no axis to pick from was to make one.
@@ -111,7 +111,12 @@ def _axes(parts: list[Site], shape: tuple[int, ...]) -> Indexes:
             )
             yield from [([*before, "...", *after], 1.6)] if after else []
         if after and code != after[0]:
-            yield [*before, after[0], code, *after[1:]], 1.2
+            cuts_the_batch = not before and code == ":" and after[0] in SHIFTED
+            yield [*before, after[0], code, *after[1:]], 1.1 + 0.6 * cuts_the_batch
+        if code == "None":  # a new axis may stand anywhere
+            rest = [*before, *after]
+            places = (place for place in range(len(codes)) if abs(place - at) > 1)
+            yield from (([*rest[:place], code, *rest[place:]], 1.15) for place in places)
         if code.isdigit():
             yield [*before, f"{code}:{int(code) + 1}", *after], 1.6
         elif code == "-1":
@@ -142,7 +147,7 @@ def _slices(spot: Spot, parts: list[Site]) -> Indexes:
             elif end := lower or upper:
                 options = [
                     (f"{upper}:{lower}", 1.2),
-                    (end, 1.7 if end.strip("-") in "01" else 2.5),
+                    (end, 1.0 if lower == "0" else 1.7 if end.strip("-") in "01" else 2.5),
                     (":", 2.3),
                 ]
                 if end in ("1", "-1"):

@@ -19,6 +19,7 @@ from .spot import GEOMETRY, Candidate, Spot
 from .values import package_of
 
 FEW = 5
+NOT_KNOWN = r"(?i)\bun(known|expected|used|recogni|supported)|\bnot (used|supported)|\binvalid"
 
 
 def candidates(spot: Spot) -> Iterator[Candidate]:
@@ -32,7 +33,9 @@ def _renamed(spot: Spot, call: Site) -> Iterator[Candidate]:
     defaults = defaults_of(spot.value(call.node.func))
     known = [name.lstrip("*") for name in defaults]
     for keyword in call.node.keywords if spot.suspect.has_failed else ():
-        is_refused = spot.conflict.is_about_kind or spot.conflict.says(str(keyword.arg))
+        is_refused = spot.conflict.is_about_kind or (
+            spot.conflict.says(str(keyword.arg)) and spot.conflict.says(NOT_KNOWN)
+        )
         if keyword.arg and keyword.arg not in known and is_refused:  # `**kwargs` may take it
             same = [name for name in AXIS_KEYWORDS[:2] if keyword.arg in AXIS_KEYWORDS]
             likely = [*same, *get_close_matches(keyword.arg, known, 2, 0.5)]
@@ -57,7 +60,9 @@ def _mistaken(spot: Spot, call: Site) -> Iterator[Candidate]:
     data = (each for each in call.node.keywords if not inspect.isfunction(spot.value(each.value)))
     for keyword in (each for each in data if each.arg in optional):
         for rank, name in enumerate(n for n in optional if not syntax.keyword(call.node, n)):
-            is_kin = _stems(name) & _stems(keyword.arg)
+            # A library's model takes ids and masks of many kinds, and ignores those it cannot use.
+            is_strict = len(optional) <= FEW or package_of(function) == "torch"
+            is_kin = _stems(name) & _stems(keyword.arg) and (is_strict or spot.conflict.says(name))
             if torch.is_tensor(spot.value(keyword.value)) and _takes_no_tensor(function, name):
                 continue
             # Among a library's dozens of options, some other one often takes any tensor.

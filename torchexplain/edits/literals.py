@@ -13,6 +13,7 @@ import torch
 from ..source import syntax
 from ..source.imports import spelled
 from ..source.sites import Site
+from .arguments import SHAPED
 from .axes import is_axis
 from .options import devices_at
 from .spot import Candidate, Spot
@@ -42,6 +43,8 @@ def _other_forms(spot: Spot, site: Site) -> Iterator[tuple[str, str]]:
     elif type(value) is float and value.is_integer():
         if conflict.says(r"\bint(eger)?s?\b") and (is_quoted or conflict.says(r"\bfloat\b")):
             yield str(int(value)), "is a float, where a whole number is needed"
+    if getattr(site.parent, "arg", "") == "return_tensors" and value != "pt":
+        yield '"pt"', "asks for no tensors of torch's"
     if value == "inf" and syntax.uses(spot.site, "masked_fill", "masked_fill_"):
         yield site.code.replace("inf", "-inf"), "hides no score from a softmax"
     is_refused = isinstance(site.parent, ast.keyword) and conflict.says(f"{site.parent.arg}=")
@@ -71,11 +74,19 @@ def _foreign_type(spot: Spot, site: Site) -> Iterator[Candidate]:
 
 
 def _not_ignored(spot: Spot, site: Site) -> Iterator[Candidate]:
-    """-1 marks the labels that do not count, where torch's losses look for -100."""
-    is_a_filler = type(site.parent) in (ast.keyword, ast.Assign) and not is_axis(spot, site)
-    if site.code == "-1" and is_a_filler and spot.conflict.is_about_an_index:
-        mistake = f"{site.quoted} is not the label that a loss leaves out"
-        yield replace(spot.replacing(site, "-100", 0.7, mistake), is_backed=True, has_facts=True)
+    """The bad index is a filler written here. Only a loss leaves one out, and only -100."""
+    taker = spot.around(site).node
+    is_a_size = type(taker) is ast.Subscript or syntax.called(taker) in SHAPED
+    if site.code != str(spot.conflict.marker) or is_a_size or is_axis(spot, site):
+        return
+    options = [("-100", 0.7, "is not the label that a loss leaves out")] * (site.code != "-100")
+    if spot.conflict.is_in_a_table:
+        tokenizers = (c for c, value in spot.scope.items() if hasattr(type(value), "tokenize"))
+        padding = next((f"{each}.pad_token_id" for each in tokenizers), "0")
+        options.append((padding, 1.45, "is no id, and reaches an embedding"))
+    for code, cost, mistake in options:
+        found = spot.replacing(site, code, cost, f"{site.quoted} {mistake}")
+        yield replace(found, is_backed=True, has_facts=True, rebinds=True)
 
 
 def _on_the_host(spot: Spot, site: Site) -> Iterator[Candidate]:

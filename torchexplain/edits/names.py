@@ -165,7 +165,9 @@ def _others(spot: Spot, site: Site) -> Iterator[Candidate]:
         is_a_field = code.startswith(site.code.rpartition(".")[0] + ".")  # of the same record
         wants_a_loss = getattr(site.parent, "attr", "") == "backward"
         wants_a_loss |= is_a_field and _wants_one_number(spot)
-        cost -= 1.0 * (wants_a_loss and _is_a_loss(value))
+        if wants_a_loss and _is_a_loss(value):
+            # One term in place of the whole loss leaves out whichever other term is at fault.
+            cost += 0.5 if _is_a_loss(old) and _is_made_from(site, code) else -1.0
         reader = "the line" if around == site else around.quoted
         mistake = f"{reader} reads {site.quoted} where it needs {quoted(code)}"
         doubt = (
@@ -179,6 +181,10 @@ def _others(spot: Spot, site: Site) -> Iterator[Candidate]:
         is_backed = is_a_skip or (_is_another_sort(old, value) and code not in beside)
         may_dodge = (is_alike and not is_backed) or not (is_alike or is_refused)
         yield replace(found, may_dodge=may_dodge, is_backed=is_backed)
+
+
+def _is_made_from(site: Site, name: str) -> bool:
+    return any(name in syntax.loads(t.statement.node) for t in syntax.assignments(site, site.code))
 
 
 def _branch_inputs(spot: Spot, site: Site) -> set[str]:

@@ -58,7 +58,10 @@ def _joined(spot: Spot, site: Site, value: Any, code: str, other: Any) -> Steps:
         ours, theirs = [*value.shape], [*other.shape]
         width, more = ours.pop(axis), theirs.pop(axis)
         lacking = (has for has, needs in spot.conflict.sizes if needs - has == more)
-        if ours == theirs and any(has == width or spot.is_joined for has in lacking):
+        fits = any(has == width or spot.is_joined for has in lacking)
+        if ours == theirs and (
+            fits or (other.dtype == value.dtype and spot.unread.has(site, code))
+        ):
             cost = JOINED + AS_WIDE * (width == more or more == 1)
             yield f"{name}([{{}}, {code}], {option}={axis})", cost
             yield f"{name}([{code}, {{}}], {option}={axis})", cost + OTHER_ORDER

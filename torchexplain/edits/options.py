@@ -49,14 +49,19 @@ def _all(spot: Spot) -> Iterator[Candidate]:
         if type(flag.node.value) is bool:
             cost = 1.2 if getattr(flag.parent, "arg", "") in (*LAYOUT_OPTIONS, "inplace") else 2.2
             option = getattr(flag.parent, "arg", "-")
-            if spot.is_implicated(option, True) if flag.node.value else _is_missed(spot, option):
+            if spot.is_implicated(option, True) or not flag.node.value and _is_missed(spot, option):
                 cost = IMPLICATED + 0.1  # it is simpler to drop a default than to spell it out
             around = spot.around(flag)
             subject = f"{around.quoted} is given" if around != flag else "this flag is"
             mistake = f"{subject} {flag.node.value}"
             is_own = is_users_callable(spot.value(getattr(around.node, "func", flag.node)))
+            # A library's switch that is spelled out as off is as likely as one that is left out.
+            is_sizing = spot.conflict.is_only_about_sizes or spot.conflict.is_about_an_index
+            is_sizing &= type(flag.parent) is ast.keyword and not (is_own or flag.node.value)
+            cost = min(cost, SIZING_FLAG) if is_sizing else cost
             found = spot.replacing(flag, str(not flag.node.value), cost, mistake)
-            yield replace(found, may_dodge=is_own)  # another branch of that function may run
+            # Another branch of the user's own function may run.
+            yield replace(found, may_dodge=is_own, is_backed=is_sizing)
 
 
 def defaults_of(function: Any) -> dict[str, Any]:
@@ -161,21 +166,23 @@ def _unpadded(spot: Spot, call: Site) -> Iterator[Candidate]:
 
 
 def _annotated(spot: Spot, call: Site) -> Iterator[Candidate]:
-    """The call that raised lacks an object that is at hand, and of a class that it asks for."""
+    """A call lacks an object that is at hand, and of a class that it asks for."""
     function = spot.value(call.node.func)
-    if not spot.suspect.has_failed or not inspect.isfunction(
-        getattr(function, "__func__", function)
-    ):
+    run = inspect.getattr_static(function, "__init__") if type(function) is type else function
+    if not inspect.isfunction(getattr(run, "__func__", run)):
         return
     used = syntax.loads(call.node)
     for each in [*inspect.signature(function).parameters.values()][len(call.node.args) :]:
         wanted = {*re.findall(r"\b[A-Z]\w+", str(each.annotation))} - {"Tensor", "Module"}
-        if wanted and each.default is None and not syntax.keyword(call.node, each.name):
+        if each.default is None and not syntax.keyword(call.node, each.name):
+            spelled_as_class = each.name.title().replace("_", "")
             for code, value in spot.scope.items():
-                is_asked_for = wanted & {kind.__name__ for kind in type(value).__mro__}
+                kinds = {kind.__name__ for kind in type(value).__mro__}
+                is_named = "_" in each.name and any(k.startswith(spelled_as_class) for k in kinds)
                 # Data that is in use is likely the training set, which must not be tested on.
-                is_data = hasattr(type(value), "__len__") and not spot.unread.has(call, code)
-                if is_asked_for and code not in used and not is_data:
+                is_free = spot.suspect.has_failed and not hasattr(type(value), "__len__")
+                is_asked_for = (wanted & kinds or is_named) and code not in used
+                if is_asked_for and (is_free or spot.unread.has(call, code)):
                     cost = 1.6 + 0.02 * len(wanted)  # the parameter that takes only such objects
                     yield spot.adding(call, each.name, code, cost)
 

@@ -15,6 +15,7 @@ from .names import unfamiliarity
 from .spot import Spot
 from .values import role_of
 
+HALVED = 1.85  # for each of two parts that are joined
 CHUNKED = -0.5  # a width is a multiple of the parts that it is cut into
 
 
@@ -28,7 +29,7 @@ def spellings(
         for code, number in numbers.items()
         if number == new and not _is_bound_here(site, code)
     ]
-    named += ((code, 1.6) for code in _held_by_layers(spot, site, new))
+    named += ((code, 1.3) for code in _held_by_layers(spot, site, new))
     formulas = [
         (str(new), (2.0 if isinstance(site.node, ast.Constant) else 2.3) if is_literal else 3.0)
     ]
@@ -100,7 +101,9 @@ def _related(
             yield f"{own} * {code} * {code}", 2.4 + extra
         if new * number == old and code != site.code:
             # A size that an object stores is better mended where it is stored.
-            yield f"{own} // {code}", 2.3 + extra + 0.2 * site.code.startswith("self.")
+            is_half = code == "2" and (spot.is_joined or spot.is_bidirectional)
+            cost = HALVED if is_half else 2.3 + extra
+            yield f"{own} // {code}", cost + 0.2 * site.code.startswith("self.")
     # Each of the parts that are joined has a term of its own.
     is_one_part = (
         spot.is_joined and (old, new) in spot.conflict.sizes and not spot.conflict.is_about_values

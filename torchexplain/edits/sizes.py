@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from dataclasses import replace
 from typing import Any
 
@@ -33,6 +33,7 @@ NAMED_AS_TOO_LARGE = -0.3
 MOST_SUITED = 16  # a kernel or a padding
 WHILE_FULL = -0.5  # a fixed batch size serves until a short batch comes
 CONFIGURED = -0.5  # no rule sees the layer that a setting stands for
+SIZE_OPERATORS = ast.Add, ast.Sub, ast.Mult, ast.FloorDiv
 UNSOLVED = 0.5  # where a size need only be large or small enough, any name would do
 
 
@@ -51,6 +52,8 @@ def candidates(spot: Spot) -> Iterator[Candidate]:
             # A layer may be square, but the user's own class has two parameters for a reason.
             twice = 0.8 if isinstance(callee, type) and is_users_class(callee) else 0.2
             yield from _divisors(spot, site, int(old))
+            yield from _whole_length(spot, site, int(old))
+            yield from _formula_nearby(spot, site)
             if is_argument and _is_given_to_a_class(spot, site):
                 yield from _per_step(spot, site, int(old))
             for new, doubt in _solved(spot, site, int(old), numbers).items():
@@ -106,6 +109,36 @@ def _divisors(spot: Spot, site: Site, old: int) -> Iterator[Candidate]:
                 cost = 0.7 + 0.1 * rank + 0.6 * (type(site.node) is not ast.Constant)
                 fact = f"{old}, which does not divide {size}"
                 yield _resized(spot, site, str(new), cost, 0.0, fact)
+
+
+def _whole_length(spot: Spot, site: Site, old: int) -> Iterator[Candidate]:
+    """An object's own count leaves out what was added to it, as a tokenizer's `vocab_size` does."""
+    if isinstance(site.node, ast.Attribute) and spot.conflict.is_about_an_index:
+        owner = site.at(site.node.value)
+        if isinstance(whole := spot.value(owner.node), Sized) and len(whole) > old:
+            mistake = f"{site.quoted} is {old}, and {owner.quoted} has {len(whole)} items"
+            found = spot.replacing(site, f"len({owner.code})", 0.8, mistake)
+            yield replace(found, is_backed=True, rebinds=True, has_facts=True)
+
+
+def _formula_nearby(spot: Spot, site: Site) -> Iterator[Candidate]:
+    """A size stands bare, and a line on the way to the failure, or beside it, computes with it."""
+    if "shape" not in spot.conflict.aspects or not syntax.is_path(site.node):
+        return
+    beside = (each for each in spot.site.block if abs(each.line - site.line) <= NEAR)
+    lines = {*beside, *(each.site for each in spot.suspect.path)} - {spot.site}
+    formulas = (
+        each for line in lines if not hasattr(line.node, "body") for each in line.find(ast.BinOp)
+    )
+    own = {
+        each.code
+        for each in formulas
+        if each.at(each.node.left).code == site.code and type(each.node.op) in SIZE_OPERATORS
+        if role_of(spot.value(each.node.right)) is int and each.code not in spot.site.code
+    }
+    for code in sorted(own):
+        mistake = f"{spot.around(site).quoted} has {site.quoted}, where another line has `{code}`"
+        yield replace(spot.replacing(site, code, 1.55, mistake, 0.2), is_backed=True)
 
 
 def _per_step(spot: Spot, site: Site, old: int) -> Iterator[Candidate]:
@@ -223,6 +256,8 @@ def _solved(spot: Spot, site: Site, old: int, numbers: dict[str, int]) -> dict[i
     found: dict[int, float] = {}
     options: list[tuple[int, float]] = []
     is_one_off = spot.conflict.is_off_by_one and not isinstance(site.node, ast.Constant)
+    if spot.is_joined and any(has - needs == old for has, needs in spot.conflict.sizes[:2]):
+        options += [(old // 2, A_TERM)] * (old % 2 == 0)  # each of two parts has that width
     options += [(1, 0.0)] * (old < 4 and _is_squeezed(spot, site))
     for has, needs in spot.conflict.sizes:
         options += [(needs, 0.0)] * (old == has)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import inspect
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -228,12 +229,22 @@ class Spot:
         *_, failed = sites = [each.site for each in self.suspect.path]
         return any(syntax.uses(site, *JOINS) for site in (*sites, failed.at(failed.scope)))
 
+    @property
+    def is_bidirectional(self) -> bool:
+        return any(each.node.arg in DOUBLING for each in self.site.find(ast.keyword))
+
     @cached_property
     def chunk_counts(self) -> set[int]:
         """Into so many equal parts is a result cut on the way to the failure."""
-        calls = (call for each in self.suspect.path for call in each.site.find(ast.Call))
-        counts = (n for c in calls if syntax.called(c.node) == "chunk" for n in c.node.args[:1])
-        return {n.value for n in counts if type(n) is ast.Constant and type(n.value) is int}
+        *_, failed = path = [each.site for each in self.suspect.path]
+        calls = [call.node for site in path for call in site.find(ast.Call)]
+        counts = [n for call in calls if syntax.called(call) == "chunk" for n in call.args[:1]]
+        if self.conflict.says("is invalid for input of size"):
+            views = (c.node for c in failed.find(ast.Call) if syntax.uses(c, "view", "reshape"))
+            counts += (size for call in views for size in call.args[1:])
+        found = {n.value for n in counts if type(n) is ast.Constant and type(n.value) is int}
+        found |= {*map(int, re.findall(r"not enough values.*?(\d+)", self.conflict.message))}
+        return found & {*range(2, 10)}
 
     @cached_property
     def has_product(self) -> bool:

@@ -34,6 +34,9 @@ def shortened(scene: Scene, limit: int) -> Iterator[Proposal]:
         for call in (each for each in calls if _tokenizes(scene, each)):
             new = syntax.keyword(site.node, "max_new_tokens")  # they need positions too
             room = f"{limit} - {changes.atom(site.at(new.value))}" if new else str(limit)
+            own = syntax.keyword(call.node, "max_length")
+            if own and not new and scene.value(call.at(own.value)) in range(limit + 1):
+                room = call.at(own.value).code  # it would do, if it took effect
             edits = [changes.with_keyword(call, "max_length", room)]
             truncation = syntax.keyword(call.node, "truncation")
             if truncation is None or getattr(truncation.value, "value", True) is False:
@@ -75,7 +78,8 @@ def _tokenizes(scene: Scene, call: Site) -> bool:
     """Layers take a `padding` too, and `generate` a `max_length`."""
     given = {each.arg for each in call.node.keywords}
     callee = scene.value(call.at(call.node.func))
-    return bool({"return_tensors", "truncation"} & given) or hasattr(type(callee), "tokenize")
+    has_options = {"return_tensors", "truncation"} & given and syntax.called(call.node) != "pad"
+    return bool(has_options) or hasattr(type(callee), "tokenize")
 
 
 def _name_of(scene: Scene, site: Site, limit: int) -> str:

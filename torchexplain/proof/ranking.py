@@ -325,6 +325,7 @@ def _shrinks(lead: Lead) -> bool:
 def _drops_a_name(old: str, new: str) -> bool:
     """One of the user's. A function of torch's stands for no layer and no field."""
     steps = {name for name in STEP_NAME.findall(old) if name in TORCHS}
+    steps |= {old} if {old, new} <= TORCHS else set()
     return bool({*NAME.findall(old)} - {*NAME.findall(new)} - steps)
 
 

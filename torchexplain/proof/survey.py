@@ -10,7 +10,7 @@ import ast
 import heapq
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 
 from ..blame.conflict import EVERY_ASPECT, Conflict
@@ -187,6 +187,8 @@ class _Run(Listener):
         """With what its statement then gives, and its turn put off if that seems of no use."""
         # A function that calls itself would be evaluated as it stands unedited.
         result = None if lead.candidate.rebinds or suspect.recurs else result_of(suspect.site)
+        if self._writes_nothing(lead, suspect):
+            return replace(lead, order=math.inf)
         if not (code := result and edited(result, lead.candidate.changes)):
             return None
         given = [self._gives(visit) for visit in suspect.visits]
@@ -219,6 +221,14 @@ class _Run(Listener):
         is_partial |= after.is_layer and self.visits.counts[suspect.site] > len(pairs)
         return lead if lead.is_carried or is_partial else replace(lead, effect=effect, result=same)
 
+    def _writes_nothing(self, lead: Lead, suspect: Suspect) -> bool:
+        """To store into no element ends any error that the stored values brought about."""
+        target = _item_stored(suspect.site)
+        if code := target and edited(target, lead.candidate.changes):
+            with suppress(Exception, Untried):
+                return self._facts(suspect.visits[0], code).is_empty
+        return False
+
     def _is_remote(self, suspect: Suspect) -> bool:
         return suspect.distance > NEAR and suspect.site != self._survey.seen_at
 
@@ -244,7 +254,7 @@ class _Run(Listener):
         if lead.candidate.rebinds or suspect.is_hidden:
             outcome = "unknown"
         # An earlier turn that filled other items of the same tensor cannot be run again.
-        visit = suspect.visits[0 if suspect.has_failed and _stores_an_item(suspect.site) else -1]
+        visit = suspect.visits[0 if suspect.has_failed and _item_stored(suspect.site) else -1]
         outcome = outcome or self._rehearsal.outcome(visit, lead.candidate.changes)
         if outcome == "further" and lead.is_carried:
             outcome = "unknown"
@@ -285,8 +295,9 @@ class _Run(Listener):
         return tuple(rows)
 
 
-def _stores_an_item(statement: Site) -> bool:
-    return any(type(each) is ast.Subscript for each in getattr(statement.node, "targets", ()))
+def _item_stored(statement: Site) -> Site | None:
+    targets = getattr(statement.node, "targets", ())
+    return next((statement.at(each) for each in targets if type(each) is ast.Subscript), None)
 
 
 def _stays_bypassed(suspect: Suspect, candidate: Candidate) -> bool:

@@ -2,7 +2,7 @@
 
 Python's line tracer does the recording, so the user's code is not rewritten, and numbers, arrays
 and settings are followed just as tensors are. A tensor is also known by its identity, since it
-may travel by a way that no name shows.
+may travel by a way that no name shows, and by its storage, which another name may write to.
 """
 
 from __future__ import annotations
@@ -17,7 +17,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from types import CodeType, FrameType
 from typing import Any
-from weakref import ref
+from weakref import WeakKeyDictionary, ref
 
 import torch
 
@@ -89,6 +89,7 @@ class Visits(Listener):
         self.trained: Visit | None = None  # the last to complete a backward pass
         self.current: Visit | None = None
         self._made: dict[int, tuple[ref[torch.Tensor], Visit]] = {}  # by the tensor's id
+        self._writers: WeakKeyDictionary[Any, Visit] = WeakKeyDictionary()  # by storage
         self._shared_lines: dict[Source, set[int]] = {}
         self._accesses: dict[Site, Accesses] = {}
         self._outer_tracer: Any = None
@@ -124,10 +125,14 @@ class Visits(Listener):
                 made, maker = self._made.get(id(tensor), (None, None))
                 if made and maker and made() is tensor:
                     self.current.makers[maker.site] = maker
+            for storage in _storages_of_data(op.inputs) if self._writers else ():
+                if writer := self._writers.get(storage):
+                    self.current.makers[writer.site] = writer
 
     def after_op(self, op: Operation) -> None:
         if self.current:
             self._made |= {id(tensor): (ref(tensor), self.current) for tensor, _ in op.made}
+            self._writers |= dict.fromkeys(_storages_of_data(op.written), self.current)
 
     def after_backward(self, roots: Sequence[Any], nodes: list[Node], result: Any) -> None:
         if not result:  # a derivative that `autograd.grad` returns is one more step on the way
@@ -138,6 +143,7 @@ class Visits(Listener):
         sys.settrace(self._outer_tracer)
         self.current = None
         self._made.clear()
+        self._writers.clear()
 
     def release(self) -> None:
         """Drops every variable that was kept."""
@@ -190,7 +196,9 @@ class _Call:
         while outer is not None and not isinstance(outer.f_trace, _Call):
             outer = outer.f_back
         self._caller = visits.running_in(outer) if outer else None
+        # A library that calls back, as an optimizer does its closure, has its own use for a result.
         is_for_effect = self._caller and isinstance(self._caller.site.node, ast.Expr)
+        is_for_effect = is_for_effect and outer is frame.f_back
         self._is_used = not is_for_effect and frame.f_code.co_name != "__init__"
 
     def __call__(self, frame: FrameType, event: str, argument: object) -> _Call:
@@ -262,6 +270,12 @@ class _Call:
         if self._is_top_level or name not in names:
             return self._visits.setters.get((scope, name))
         return self._setters.get(name, self._caller)
+
+
+def _storages_of_data(tensors: Sequence[torch.Tensor]) -> list[torch.UntypedStorage]:
+    """Every step writes to the weights, which says nothing about a failure."""
+    storages = (torch_private.storage_of(each) for each in tensors if not each.requires_grad)
+    return [each for each in storages if each is not None]
 
 
 def _goes_on(running: Site, line: Site) -> bool:

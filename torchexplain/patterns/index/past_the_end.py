@@ -10,7 +10,7 @@ import torch
 
 from ...inspection.definitions import Definitions
 from ...inspection.finding import Finding, Proposal, mark
-from ...inspection.operands import called_by, given, handed, handovers, operand_notes
+from ...inspection.operands import called_by, failing_layer, given, handed, handovers, operand_notes
 from ...inspection.scene import Scene
 from ...inspection.trail import trail_of
 from ...source import changes, syntax
@@ -41,7 +41,7 @@ def explain(scene: Scene) -> Finding | None:
     proposals = [
         *([*_past_the_last_edge(found)] or _from_one(found)),
         *_swapped(scene, raised, tensor, axis),
-        *bounded(scene, raised, indexed, bad, axis, limit),
+        *(() if failing_layer(scene) else bounded(scene, raised, indexed, bad, axis, limit)),
         *_enlarged(made, found, bad, axis, limit),
     ]
     site = (found.site if found and found.origin and found.origin.result.op else None) or raised

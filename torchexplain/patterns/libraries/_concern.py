@@ -141,7 +141,10 @@ def _was_misused(scene: Scene, site: Site) -> bool:
         is_called = error.name == "size" and syntax.is_called(site)
         if type(error.obj) in (list, tuple, np.ndarray) and (error.name in OF_TENSORS or is_called):
             return True
-        is_meant_for_one = hasattr(torch.Tensor, error.name or "") or error.obj is None
+        is_a_tensors = hasattr(torch.Tensor, error.name or "")
+        if is_a_tensors and _was_given_a_tensor(scene, owner):
+            return True
+        is_meant_for_one = is_a_tensors or error.obj is None
         return is_meant_for_one and (_is_in_a_model(scene) or _comes_from_torch(scene, owner))
     if isinstance(error, KeyError) and isinstance(node, ast.Subscript):
         return any(map(is_tensor, error.args)) or _is_batch(scene, site.at(node.value))
@@ -166,6 +169,12 @@ def _was_misused(scene: Scene, site: Site) -> bool:
     return any(map(is_torchs, _values(scene, site))) or bool(
         is_unseen and _comes_from_torch(scene, site)
     )
+
+
+def _was_given_a_tensor(scene: Scene, site: Site) -> bool:
+    """Whether it is a parameter, and a tensor went to another one, perhaps in its place."""
+    given, names = syntax.parameters(site), scene.failure.user_frames[-1][0].live.f_locals
+    return site.code in given and any(is_tensor(names.get(name)) for name in given)
 
 
 def _is_in_a_model(scene: Scene) -> bool:

@@ -7,7 +7,7 @@ import re
 import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import islice, product
+from itertools import islice, product, takewhile
 
 from ...inspection.definitions import Definitions
 from ...inspection.evaluate import UNKNOWN
@@ -17,6 +17,7 @@ from ...source import changes, syntax
 from ...source.changes import Change
 from ...source.imports import spelled
 from ...source.sites import Site
+from ...trace.accesses import accesses_of
 from ..data._fetching import fetch_of
 from ._calls import callee, class_names, kinds_of
 from ._in_play import (
@@ -240,8 +241,17 @@ class _Filler:
         if remedy.first:
             yield changes.insert_before(call.statement, _filled(remedy.first, filling))
         if remedy.then:
-            yield changes.insert_after(call.statement, _filled(remedy.then, filling))
+            line = _filled(remedy.then, filling)
+            yield changes.insert_after(_last_to_change(self.scene, call.statement, line), line)
         yield from self.imports
+
+
+def _last_to_change(scene: Scene, first: Site, line: str) -> Site:
+    """A new line must read its value after the statements that follow `first` have set it."""
+    read = syntax.loads(getattr(ast.parse(line).body[0], "value", ast.Pass()))
+    later = (each for each in first.block if each.line > first.line)
+    before = takewhile(lambda s: not any(map(s.contains, scene.failure.stack)), later)
+    return [first, *(each for each in before if read & accesses_of(each.node).sets)][-1]
 
 
 def giving(scene: Scene, call: Site, values: Mapping[str, str]) -> Iterator[Change]:
