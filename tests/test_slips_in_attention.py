@@ -65,6 +65,24 @@ SLIPS = {
         rows = rearrange(pictures, "b c (h p) (w q) -> b «(h w) (p q c)|(p q c) (h w)»", p=2, q=2)
         results = (nn.Linear(5, 12)(embed(rows)) - rows).flatten().tolist()
         """,
+    "a fixed count of pairs, and a last batch that is one short": """
+        BATCH, net, results = 6, nn.Linear(4, 4), []
+        def contrast(scores):
+            pairs = torch.arange(«len(scores)|BATCH»)
+            return F.cross_entropy(scores, pairs)
+        rows = torch.randn(17, 4)
+        # %%
+        for batch in torch.utils.data.DataLoader(rows, BATCH):
+            loss = contrast(net(batch) @ batch.T)
+            loss.backward()
+            results.append(loss.item())
+        """,
+    "two tables of one shape, and no transposition": """
+        questions, answers = torch.randn(2, 4, 9)
+        # %%
+        scores = questions @ answers«.T|»
+        results = [F.cross_entropy(scores, torch.arange(4)).item()]
+        """,
     "a number in the place of the tensor": """
         def first_tokens(tokens, share):
             return tokens[:, : int(tokens.shape[1] * share)]

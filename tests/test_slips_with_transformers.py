@@ -93,6 +93,48 @@ SLIPS = {
         story = model.generate(ids[:1], attention_mask=mask[:1]«|.unsqueeze(-1)», max_new_tokens=1)
         results = story[0].tolist()
         """,
+    "samples that are padded each to its own length": """
+        def encode(text):
+            row = tokenizer(text, max_length=7, padding=«"max_length"|True», truncation=True)
+            return {key: torch.tensor(value) for key, value in row.items()}
+        samples = [(encode(text), 0) for text in texts]
+        # %%
+        batch, _ = next(iter(torch.utils.data.DataLoader(samples, 3)))
+        results = model(**batch).logits.flatten().tolist()
+        """,
+    "lists from the tokenizer, in a data set": """
+        class Texts(torch.utils.data.Dataset):
+            def __getitem__(self, index):
+                row = tokenizer(texts[index]«, return_tensors="pt"|»)
+                return row["input_ids"].squeeze(0)
+        # %%
+        results = Texts()[0].tolist()
+        """,
+    "another field of settings that were passed with **": BATCH
+    + """
+        sizes = {"hidden_size": 16, "intermediate_size": 24, "num_attention_heads": 2}
+        encoder = transformers.BertModel(transformers.BertConfig(num_hidden_layers=1, **sizes))
+        head = nn.Linear(encoder.config.«hidden_size|intermediate_size», 3)
+        # %%
+        results = head(encoder.eval()(ids).last_hidden_state).flatten().tolist()
+        """,
+    "a field that this model's result lacks": BATCH
+    + """
+        firsts = model.transformer(ids).«last_hidden_state|pooler_output»[:, 0]
+        results = (firsts @ torch.ones(16)).tolist()
+        """,
+    "a count of labels that a helper passes on": BATCH
+    + """
+        def load(num_labels):
+            sizes = dict(vocab_size=14, n_embd=16, n_layer=1, n_head=4, pad_token_id=0)
+            settings = transformers.GPT2Config(num_labels=num_labels, **sizes)
+            return transformers.GPT2ForSequenceClassification(settings).eval()
+        judge = load(num_labels=«5|2»)
+        # %%
+        weights = torch.tensor([1.0, 2.0, 1.0, 3.0, 1.0])
+        loss = F.cross_entropy(judge(ids).logits, torch.tensor([0, 1, 1]), weights)
+        results = [loss.item()]
+        """,
     "a collator that the trainer is not given": """
         rows = [tokenizer(text) for text in texts]
         masker = transformers.DataCollatorForLanguageModeling(tokenizer, mlm=False)
@@ -107,6 +149,40 @@ SLIPS = {
 @pytest.mark.parametrize("text", SLIPS.values(), ids=SLIPS)
 def test_the_first_fix_restores(book, folder, text):
     test_slips.test_the_first_fix_computes_what_the_correct_notebook_does(book, MODEL + text)
+
+
+def test_positions_that_count_on_from_the_padding(book):
+    text = """
+        sizes = dict(hidden_size=8, num_hidden_layers=1, num_attention_heads=2, pad_token_id=1)
+        encoder = transformers.RobertaModel(
+            transformers.RobertaConfig(vocab_size=14, max_position_embeddings=8, **sizes)
+        )
+        class Texts(torch.utils.data.Dataset):
+            def __len__(self):
+                return 1
+            def __getitem__(self, index):
+                return torch.tensor(tokenizer(f"{texts[0]} {texts[0]}")["input_ids"])
+        # %%
+        for ids in torch.utils.data.DataLoader(Texts()):
+            encoder(ids)
+        """
+    fix = book.explain(MODEL + text)["fixes"][0]
+    assert (fix["title"], fix["status"]) == ("truncate to 6 tokens", "verified")
+
+
+def test_a_head_that_was_frozen_with_its_backbone(book):
+    text = """
+        judge = nn.ModuleDict({"body": model.transformer, "head": nn.Linear(16, 2)})
+        del model
+        for weight in judge.parameters():
+            weight.requires_grad = False
+        optimizer = torch.optim.SGD(judge.parameters(), lr=0.1)
+        # %%
+        judge["head"](judge["body"](ids).last_hidden_state).sum().backward()
+        optimizer.step()
+        """
+    fix = book.explain(MODEL + BATCH + text)["fixes"][0]
+    assert (fix["caveat"], fix["status"]) == ("Only the new layers are trained.", "verified")
 
 
 def test_the_pad_token_is_read_once_it_is_set(book):

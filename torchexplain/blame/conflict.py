@@ -63,7 +63,7 @@ class Conflict:
         family = pattern.partition("-")[0]
         plain = [tensor for tensor in operands[:6] if not (tensor.is_nested or is_lazy(tensor))]
         sizes = [*_limits(plain)] if family == "index" else []
-        sizes += _pairs(message.partition(":")[2][:400], plain)
+        sizes += _pairs(message.partition(":")[2][:400], () if sizes else plain)
         return cls(
             ASPECTS.get(pattern) or ASPECTS.get(family, EVERY_ASPECT),
             tuple(dict.fromkeys(pair for pair in sizes if pair[0] != pair[1] and pair[1] > 0)),
@@ -189,7 +189,7 @@ def _limits(operands: Sequence[torch.Tensor]) -> Iterator[tuple[int, int]]:
     for indices in _indices(operands):
         needed = int(indices.max()) + 1
         for table in (t for t in operands if t is not indices):
-            for size in (size for size in table.shape[:2] if size < needed):
+            for size in (size for size in table.shape[:3] if size < needed):
                 yield from ((size, needed), (needed, size))
 
 

@@ -78,14 +78,15 @@ class _Reading:
                 methods = {each.name for each in body if isinstance(each, Function)} - {"forward"}
                 self.members_set |= {(owner, name) for name in methods if name[0] != "_"}
                 self.bases |= {(owner, last_name(base)) for base in bases}
-            case ast.Dict(keys=keys):
+            case ast.Dict(keys=keys, values=values):
+                self.spread |= {last_name(v) for k, v in zip(keys, values, strict=True) if not k}
                 self._note_dict(
                     source, node, {k.value for k in keys if isinstance(k, ast.Constant)}
                 )
-            case ast.Call(keywords=keywords) if called(node) in RECORDS:
-                self._note_dict(source, node, {each.arg for each in keywords if each.arg})
-            case ast.keyword(arg=None, value=value):
-                self.spread.add(last_name(value))
+            case ast.Call(keywords=keywords):
+                self.spread |= {last_name(each.value) for each in keywords if not each.arg}
+                if called(node) in RECORDS:
+                    self._note_dict(source, node, {each.arg for each in keywords if each.arg})
 
     def _note_dict(self, source: Source, node: ast.AST, keys: Iterable[object]) -> None:
         targets = getattr(Site(source, node).parent, "targets", [node])

@@ -279,7 +279,7 @@ def _number_taken(spot: Spot, site: Site) -> Iterator[Candidate]:
             if syntax.last_name(owner.node) == "data" and type(owner.node) is ast.Attribute
             else owner
         )
-        if data.dim() == 0:
+        if data.dim() == 0 and site.at(site.node.slice).code == "0":
             mistake = f"{owner.quoted} is one number, and has no items"
             cost = 1.6 if isinstance(owner.node, ast.Call) else 0.8  # which may lack its axis
             yield spot.replacing(site, f"{changes.atom(owner)}.item()", cost, mistake)
@@ -302,6 +302,9 @@ def _other_operators(spot: Spot, site: Site) -> Iterator[Candidate]:
             # People transpose an operand for a product of matrices, and seldom for anything else.
             is_meant = new == "@" and spot.value(node) is UNKNOWN and _is_transposed(site)
             cost, title = 0.9 if is_meant else cost, f"use `{new}` for `{old}`"
+            # Two matrices of one shape more often lack the transposition.
+            left, right = (getattr(spot.value(n), "shape", ()) for n in (node.left, node.right))
+            cost += 0.15 * (old == "@" and len(left) == 2 and left == right)
             yield Candidate(site, [edit], cost, title, mistake, is_backed=is_meant)
         if old == "//" and syntax.is_path(node.right) and isinstance(site.parent, ast.Assign):
             mistake = f"{site.quoted} counts whole blocks, and not their items"

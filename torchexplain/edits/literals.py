@@ -45,6 +45,9 @@ def _other_forms(spot: Spot, site: Site) -> Iterator[tuple[str, str]]:
             yield str(int(value)), "is a float, where a whole number is needed"
     if getattr(site.parent, "arg", "") == "return_tensors" and value != "pt":
         yield '"pt"', "asks for no tensors of torch's"
+    if getattr(site.parent, "arg", "") == "padding" and value != "max_length":
+        if syntax.keyword(spot.around(site).node, "max_length") and conflict.is_about_layout:
+            yield '"max_length"', "does not pad to `max_length`"
     if value == "inf" and syntax.uses(spot.site, "masked_fill", "masked_fill_"):
         yield site.code.replace("inf", "-inf"), "hides no score from a softmax"
     is_refused = isinstance(site.parent, ast.keyword) and conflict.says(f"{site.parent.arg}=")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from difflib import SequenceMatcher, get_close_matches
 from functools import lru_cache
@@ -284,6 +284,11 @@ def _misspelt(spot: Spot, site: Site) -> Iterator[Candidate]:
     if isinstance(site.node, ast.Attribute):
         known = {name: f".{name}" for name in dir(type(owner)) if name[0] != "_"} | known
     start = site.at(site.node.value).code
+    # A model's result has only some of the fields that its kin have.
+    for suffix in [s for s, field in members_of(owner) if torch.is_tensor(field)][:3]:
+        if isinstance(site.node.value, ast.Call) and role_of(owner) is Mapping:
+            mistake = f"{quoted(start)} has no `{syntax.last_name(site.node)}`, but has `{suffix}`"
+            yield replace(spot.replacing(site, start + suffix, 1.5, mistake), is_backed=True)
     for rank, name in enumerate(get_close_matches(syntax.last_name(site.node), [*known], 3, 0.5)):
         mistake = f"{quoted(start)} has no `{syntax.last_name(site.node)}`, but it has `{name}`"
         yield spot.replacing(site, start + known[name], 1.8 + 0.3 * rank, mistake)

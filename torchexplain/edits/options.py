@@ -221,6 +221,8 @@ def _settings(spot: Spot, call: Site, name: str, default: Any) -> Iterator[tuple
         axis = call.at(given.value).code if given else "-1"
         is_tensor = torch.is_tensor(spot.value(data.node))
         yield f"{changes.atom(data)}.narrow({axis}, 0, 1)" if is_tensor else "0", 1.1
+    elif name == "return_tensors":
+        yield from [('"pt"', 1.3)] if spot.conflict.is_about_kind else []
     elif name == "device":
         yield from ((code, 1.7) for code in devices_at(spot) if "device" in aspects)
     elif WRITES.match(name):

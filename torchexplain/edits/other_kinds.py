@@ -29,7 +29,8 @@ def other_kinds(spot: Spot, site: Site, value: Any) -> Steps:
     is_argument = isinstance(site.parent, ast.Call | ast.keyword)
     is_at_the_error = spot.suspect.distance == 0 and not isinstance(site.parent, ast.For)
     if isinstance(site.parent, ast.For | ast.comprehension) and site.parent.iter is site.node:
-        yield from [("range({})", 1.2)] if role is int else [("enumerate({})", 1.5)]
+        yield from [("range({})", 1.2)] if role is int else []
+        yield from [("enumerate({})", 1.5)] if type(site.parent.target) is ast.Tuple else []
         yield from [(".items()", 1.3), (".values()", 1.4)] if role is Mapping else []
         yield from [("zip(*{})", 1.9)] if role == list | tuple else []
     elif role is Mapping and syntax.called(site.parent) in ("list", "sum", "tuple"):

@@ -35,9 +35,13 @@ def spellings(
     ]
     if not is_literal:
         formulas += _related(spot, site, old, new, numbers)
-    formulas += _read_from_tensors(spot, new)
+    read_off = sorted(_read_from_tensors(spot, new), key=lambda each: each[1])[:1]
+    best = min([*formulas, *read_off], key=lambda each: each[1])
+    # A size that is read off also suits the next batch, which a formula may not.
+    is_repeated = spot.suspect.worked_before and bool(site.function or site.loops)
+    kept = dict([best, *read_off * is_repeated])
     by_cost = sorted(named, key=lambda each: each[1] - spot.unread.has(site, each[0]))
-    return [*by_cost[:2], min(formulas, key=lambda each: each[1])]
+    return [*by_cost[:2], *kept.items()]
 
 
 def _held_by_layers(spot: Spot, site: Site, size: int) -> Iterator[str]:

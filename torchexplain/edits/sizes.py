@@ -22,7 +22,7 @@ from .axes import is_axis
 from .names import unfamiliarity
 from .size_spellings import CHUNKED, spellings
 from .spot import Candidate, Spot
-from .values import role_of
+from .values import has_shape, package_of, role_of
 
 NEXT_NUMBER = 0.1  # the doubt in a kernel or a stride that is a little larger or smaller
 ANY_LARGER, ANY_NAME = 0.3, 1.4  # the doubt in a size that is tried only because a name holds it
@@ -113,9 +113,10 @@ def _divisors(spot: Spot, site: Site, old: int) -> Iterator[Candidate]:
 
 def _whole_length(spot: Spot, site: Site, old: int) -> Iterator[Candidate]:
     """An object's own count leaves out what was added to it, as a tokenizer's `vocab_size` does."""
-    if isinstance(site.node, ast.Attribute) and spot.conflict.is_about_an_index:
+    if isinstance(site.node, ast.Attribute) and "shape" in spot.conflict.aspects:
         owner = site.at(site.node.value)
-        if isinstance(whole := spot.value(owner.node), Sized) and len(whole) > old:
+        whole = spot.value(owner.node)
+        if isinstance(whole, Sized) and not has_shape(whole) and old < len(whole) < 2 * old:
             mistake = f"{site.quoted} is {old}, and {owner.quoted} has {len(whole)} items"
             found = spot.replacing(site, f"len({owner.code})", 0.8, mistake)
             yield replace(found, is_backed=True, rebinds=True, has_facts=True)
@@ -215,11 +216,12 @@ def _is_given_to_a_class(spot: Spot, site: Site) -> bool:
 
 
 def _is_configured(spot: Spot, site: Site) -> bool:
-    """Whether it is a number that a library's settings are given by name."""
+    """Whether it is a number that is given by name, to anything but torch or a layer."""
     callee = _callee(spot, site)
     is_named = type(site.node) is ast.Constant and isinstance(site.parent, ast.keyword)
-    is_a_librarys = isinstance(callee, type) and not is_users_class(callee)
-    return is_named and is_a_librarys and not issubclass(callee, torch.nn.Module)
+    if isinstance(callee, type):
+        return is_named and not (is_users_class(callee) or issubclass(callee, torch.nn.Module))
+    return is_named and callee is not UNKNOWN and package_of(callee) not in ("torch", "numpy")
 
 
 def _may_stand_for_a_size(site: Site, value: Any) -> bool:
@@ -238,14 +240,15 @@ def _resized(
     if is_square:
         sides = map(site.at, getattr(site.parent, "elts", ()))
         found = replace(found, changes=[changes.replace(side, code) for side in sides])
-    is_read_off = syntax.called(syntax.expression(code)) == "size"
+    is_read_off = syntax.called(syntax.expression(code)) in ("size", "len")
     is_near = spot.suspect.distance <= NEAR * is_read_off
-    if is_read_off and spot.suspect.worked_before and code.endswith("(0)"):
+    if is_read_off and spot.suspect.worked_before and re.search(r"^len\(|\(0\)$", code):
         found, is_near = replace(found, cost=cost + WHILE_FULL), True
+    is_a_setting = _is_given_to_a_class(spot, site) or _is_configured(spot, site)
     is_solved = doubt in (0.0, A_FACTOR, A_TERM)
     return replace(
         found,
-        is_backed=is_solved and (_is_given_to_a_class(spot, site) or is_near or is_square),
+        is_backed=is_solved and (is_a_setting or is_near or is_square),
         # The layer that it asks has been replaced since.
         rebinds=spot.suspect.visits[0].replaced is not None and code.endswith(".in_features"),
     )
@@ -264,7 +267,7 @@ def _solved(spot: Spot, site: Site, old: int, numbers: dict[str, int]) -> dict[i
         if has and old > 0 and old * needs % has == 0:
             options.append((old * needs // has, A_FACTOR))
         if old == has < needs and spot.conflict.is_about_an_index:
-            options += [(size, 0.0) for size in _room_for_all_ids(spot) if size > needs][:2]
+            options += [(size, 0.0) for size in _room_for_all_ids(spot) if size > needs][:1]
         options.append((old + needs - has, A_TERM if spot.is_joined or is_one_off else 1.2))
         # Room for the largest index is enough, and a name may hold a larger count.
         options += [
@@ -317,6 +320,8 @@ def _short_batches(spot: Spot, size: int) -> set[int]:
     names = spot.locals if spot.site.function else spot.of_this_turn
     tensors = (spot.scope[name] for name in names if torch.is_tensor(spot.scope.get(name)))
     lengths = {len(each) for each in tensors if each.dim() and not each.is_nested}
+    given = (spot.scope.get(name) for name in syntax.parameters(spot.site))
+    lengths |= {len(samples) for samples in given if type(samples) is list}  # as in collating
     has_served = spot.suspect.worked_before and size not in lengths
     return {length for length in lengths if has_served and length < size}
 

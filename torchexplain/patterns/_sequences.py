@@ -5,12 +5,20 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
+import torch
+
 from ..inspection.definitions import Definitions
 from ..inspection.finding import Proposal
 from ..inspection.operands import handovers, layers_entered
 from ..inspection.scene import Scene
 from ..source import changes, syntax
 from ..source.sites import Site
+from ._tokenizing import tokenizer_calls
+
+
+def room_in(table: torch.nn.Embedding | torch.nn.EmbeddingBag) -> int:
+    """RoBERTa and its kin count their positions on from that of the padding."""
+    return table.num_embeddings - (0 if table.padding_idx is None else table.padding_idx + 1)
 
 
 def shortened(scene: Scene, limit: int) -> Iterator[Proposal]:
@@ -29,8 +37,11 @@ def shortened(scene: Scene, limit: int) -> Iterator[Proposal]:
                 intent="shorter input",
             )
             return
-    for site in scene.failure.stack[::-1]:
-        calls = definitions.calls_behind(site) if isinstance(site.node, ast.Call) else []
+    sites = [each for each in scene.failure.stack[::-1] if isinstance(each.node, ast.Call)]
+    behind = [(site, definitions.calls_behind(site)) for site in sites]
+    # A data set or a `map` hides the way from the tokenizer.
+    behind += [(site, tokenizer_calls(scene)) for site in sites[:1]]
+    for site, calls in behind:
         for call in (each for each in calls if _tokenizes(scene, each)):
             new = syntax.keyword(site.node, "max_new_tokens")  # they need positions too
             room = f"{limit} - {changes.atom(site.at(new.value))}" if new else str(limit)

@@ -13,6 +13,7 @@ from ...inspection.heap import Held
 from ...inspection.scene import Scene
 from ...report.units import counted
 from ...source import changes, syntax
+from ...source.lookup import is_users_class
 from ...source.sites import Site
 from ._cuts import first_of
 from ._oracles import RECONNECTED
@@ -123,7 +124,7 @@ def _proposals(
                 yield Proposal(title, edits, RECONNECTED, caveat, intent=caveat, guess=guess)
 
     everything = _covering(layers, {id(h.value) for h in weights})
-    heads = _replaced(scene, layers)
+    heads = _replaced(scene, layers) or _beside_a_backbone(layers)
     was_trained = any(h.value.grad is not None for h in weights) and not _loads_weights(scene)
     is_copy = any(scene.trace.objects.last(held.value, "copied") for held in layers)
     if chosen or within or is_copy or len(layers) == 1:
@@ -178,6 +179,18 @@ def _covering(layers: list[Held], weights: set[int]) -> list[Held]:
         inside = (h for h in modules if {*map(id, torch.nn.Module.parameters(h.value))} <= weights)
         found.append(next(inside, layer))
     return [*{id(held.value): held for held in found}.values()]
+
+
+def _beside_a_backbone(layers: list[Held]) -> list[Held]:
+    """The layers that a model of the user's has beside a library's, which comes trained."""
+
+    def is_a_librarys(held: Held) -> bool:
+        kind = type(held.value)
+        is_foreign = not (is_users_class(kind) or kind.__module__.startswith("torch."))
+        return is_foreign and issubclass(kind, torch.nn.Module)
+
+    own = [layer for layer in layers if not any(map(is_a_librarys, layer.chain))]
+    return own if len(own) < len(layers) else []
 
 
 def _replaced(scene: Scene, layers: list[Held]) -> list[Held]:

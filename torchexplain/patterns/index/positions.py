@@ -10,7 +10,7 @@ from ...inspection.operands import operand_notes
 from ...inspection.scene import Scene
 from ...inspection.trail import layer_name, trail_of
 from .._resizing import resized
-from .._sequences import shortened
+from .._sequences import room_in, shortened
 from ._tables import failed_lookup
 
 
@@ -28,7 +28,7 @@ def explain(scene: Scene) -> Finding | None:
     if not (counted and in_order or re.search("(?i)pos|wpe", name)) or found.bad < 0:
         return None
     length, size = found.values[-1] + 1, size_of(scene, table, "num_embeddings")
-    proposals = [*shortened(scene, found.limit)]
+    proposals = [*shortened(scene, room_in(table))]
     if size:
         caveat = "The table changes shape, so the model must be trained anew."
         title = f"make room for {length} positions"

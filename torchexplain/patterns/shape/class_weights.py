@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ...inspection.definitions import Definitions
 from ...inspection.finding import Finding, Proposal
 from ...inspection.operands import functional_call
@@ -38,6 +40,9 @@ def explain(scene: Scene) -> Finding | None:
         if len(weights) < classes
     ]
     summary = f"the loss has weights for {weights.numel()} classes, and the model gives {classes}"
-    return finding(
-        scene, weights, summary, counts[0] if counts else site, "too few or too many", proposals
-    ).wanting(wanted_for(scene, trail[-1:]))
+    at = counts[0] if counts else site
+    found = finding(scene, weights, summary, at, "too few or too many", proposals)
+    # It may as well be the model that has the wrong number.
+    return replace(found, observed=found.observed and bool(proposals)).wanting(
+        wanted_for(scene, trail[-1:])
+    )

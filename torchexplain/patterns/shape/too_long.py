@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator
 
 import torch
@@ -14,8 +15,10 @@ from ...inspection.heap import Held
 from ...inspection.operands import called_by, handovers
 from ...inspection.scene import Scene
 from ...source import changes, syntax
-from .._sequences import shortened
+from .._sequences import room_in, shortened
 from ._misfit import finding, shown, trails
+
+LENGTHS = re.compile(r"(?:tensor [ab]|tensor|size) \((\d+)\)|dimension 1 with size (\d+)")
 
 
 def explain(scene: Scene) -> Finding | None:
@@ -57,35 +60,21 @@ def explain(scene: Scene) -> Finding | None:
 
 
 def _in_a_library(scene: Scene) -> Finding | None:
-    """Its own table is looked up by a slice, which silently stops at the end."""
+    """It slices its own table, which silently stops at the end, or picks from a buffer."""
     raised, sizes = scene.failure.raised, [t.shape[1] for t, _ in trails(scene) if t.dim() > 1]
-    if (
-        raised is None
-        or scene.failure.frames[-1].site
-        or "must match the" not in scene.message
-        or not sizes
-    ):
+    if raised is None or scene.failure.frames[-1].site or not sizes:
         return None
-    tables = [h for h in scene.heap.instances(torch.nn.Embedding) if "pos" in str(h.key)]
-    for held in tables:
-        limit, tensor = held.value.num_embeddings, trails(scene)[0][0]
-        if limit in sizes and f"({limit})" in scene.message:
-            length = next((n for n in map(int, _bracketed(scene.message)) if n > limit), None)
+    said = [int(a or b) for a, b in LENGTHS.findall(scene.message)]
+    for held in (h for h in scene.heap.instances(torch.nn.Embedding) if "pos" in str(h.key)):
+        if (rows := held.value.num_embeddings) in sizes and rows in said:
+            limit, length = room_in(held.value), max([*said, *sizes])
             proposals = [*shortened(scene, limit)]
             summary = (
                 f"the input has {length} tokens, and `{held.path}` holds only {limit} positions"
             )
-            site = next((p.cause for p in proposals), raised)
+            site, tensor = next((p.cause for p in proposals), raised), trails(scene)[0][0]
             return finding(scene, tensor, summary, site, f"more than {limit} tokens", proposals)
     return None
-
-
-def _bracketed(message: str) -> list[str]:
-    return [
-        part.partition(")")[0]
-        for part in message.split("(")[1:]
-        if part.partition(")")[0].isdecimal()
-    ]
 
 
 def _sliced(
