@@ -93,7 +93,9 @@ def suspects(
             ran, taken = [*visits.latest[site]][::-1], visits.counts[site.at(site.node.body[0])]
             varies = 0 < taken < visits.counts[site]
             decider = Suspect(site, ran, fed, fed.distance + 1, False, False, True, varies)
-            found.setdefault(site, decider)
+            # A test that a function ends with is a suspect already, since nothing was returned.
+            if site not in found or not (found[site].has_failed or found[site].only_decides):
+                found[site] = decider
     for suspect in found.values():
         kept = suspect.visits or [visits.latest[suspect.site][-1]]
         nearest = next((visit for visit in kept if visit in failing), kept[0])

@@ -42,7 +42,8 @@ ALIKE = [
     1.7 from_numpy as_tensor
     1.7 Tensor tensor FloatTensor LongTensor
     1.7 zeros zeros_like
-    1.7 ones ones_like eye
+    1.7 ones ones_like
+    2.3 ones eye
     1.7 randn randn_like
     1.7 rand rand_like
     1.9 size dim numel

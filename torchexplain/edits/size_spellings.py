@@ -15,7 +15,7 @@ from .names import unfamiliarity
 from .spot import Spot
 from .values import role_of
 
-HALVED = 1.85  # for each of two parts that are joined
+HALVED = 1.95  # for each of two parts that are joined; more often the next layer is not doubled
 CHUNKED = -0.5  # a width is a multiple of the parts that it is cut into
 
 

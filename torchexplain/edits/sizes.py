@@ -124,7 +124,8 @@ def _whole_length(spot: Spot, site: Site, old: int) -> Iterator[Candidate]:
 
 def _formula_nearby(spot: Spot, site: Site) -> Iterator[Candidate]:
     """A size stands bare, and a line on the way to the failure, or beside it, computes with it."""
-    if "shape" not in spot.conflict.aspects or not syntax.is_path(site.node):
+    is_an_end = isinstance(site.parent, ast.Slice)  # the slice beside it is meant to differ
+    if "shape" not in spot.conflict.aspects or is_an_end or not syntax.is_path(site.node):
         return
     beside = (each for each in spot.site.block if abs(each.line - site.line) <= NEAR)
     lines = {*beside, *(each.site for each in spot.suspect.path)} - {spot.site}
