@@ -78,9 +78,9 @@ def _foreign_type(spot: Spot, site: Site) -> Iterator[Candidate]:
 
 def _not_ignored(spot: Spot, site: Site) -> Iterator[Candidate]:
     """The bad index is a filler written here. Only a loss leaves one out, and only -100."""
-    taker = spot.around(site).node
+    marker, taker = spot.conflict.marker, spot.around(site).node
     is_a_size = type(taker) is ast.Subscript or syntax.called(taker) in SHAPED
-    if site.code != str(spot.conflict.marker) or is_a_size or is_axis(spot, site):
+    if marker is None or site.code != str(marker) or is_a_size or is_axis(spot, site):
         return
     options = [("-100", 0.7, "is not the label that a loss leaves out")] * (site.code != "-100")
     if spot.conflict.is_in_a_table:
