@@ -140,6 +140,11 @@ class Conflict:
     def is_off_by_half(self) -> bool:
         return any(2 * has == needs or has == 2 * needs for has, needs in self.sizes[:2])
 
+    @property
+    def is_off_by_a_stride(self) -> bool:
+        """By a factor of 2 along one side of a map, or along both."""
+        return self.is_off_by_half or any(has == 4 * needs for has, needs in self.sizes[:2])
+
     def doubt(self, before: Facts, after: Facts) -> float:
         """How unlikely this change of a value is to end the conflict; infinite if it cannot."""
         differ = {a for a in self.aspects if before.about([a]) != after.about([a])}
@@ -163,6 +168,8 @@ class Conflict:
         sized = [(old, new, *sizes) for old, new in changed for sizes in self.sizes]
         if not sized or any(old * needs == new * has for old, new, has, needs in sized):
             return 0.0
+        if any(old > has > needs == new for old, new, has, needs in sized):
+            return 0.0  # as the end of a slice, which stops where its axis does
         totals = [*zip(before.elements, after.elements, strict=False)]  # axes may be joined later
         if any(old * needs == new * has for old, new in totals for has, needs in self.sizes[:2]):
             return 0.0

@@ -20,6 +20,7 @@ from ..trace.facts import spoken
 from ..trace.gating import is_users_callable
 from .echoes import borrowed_steps, taken_elsewhere, twins_layers, twins_reductions
 from .neighbours import with_neighbours
+from .numerics import numerical_steps
 from .options import devices_at
 from .other_kinds import other_kinds
 from .reshapings import reshapings
@@ -41,7 +42,7 @@ ASKS_ONLY_FOR_FACTS = ("shape", "size", "device", "dtype", "dim", "ndim")
 SHRINKING, BY_LUCK = re.compile(r"\.(mean|sum)\(|\[(:, )*-?\d(, :)*\]"), 0.5
 REORDERS = re.compile(r"\.(permute|transpose)\(")
 LOSSLESS = re.compile(
-    r"\.((un)?squeeze|permute|transpose|view|unflatten|item)\(|\.T$|\[[:., ]*None\]"
+    r"\.((un)?squeeze|permute|transpose|view|unflatten|item)\(|\.(T|mH)$|\[[:., ]*None\]"
     r"|\.reshape\(-1, \d+\)|[\w.]+\.(tensor|from_numpy|one_hot)\("
 )
 
@@ -83,8 +84,8 @@ def candidates(spot: Spot) -> Iterator[Candidate]:
         extra += 0.3 * spot.is_data(site) if steps else 0
         subject = f"{site.quoted} is {spoken(value)}, and" if steps else ""
         own = getattr(site.node, "attr", syntax.called(site.node))
-        if {own, getattr(parent, "attr", "")} & {"T", "t"}:
-            steps.pop(".T", None)  # that is to drop the one that is there
+        if {own, getattr(parent, "attr", "")} & {"T", "t", "mH"}:  # that is to drop this one
+            steps = {step: cost for step, cost in steps.items() if step not in (".T", ".mH")}
         for step, cost in steps.items():
             is_suffix = "{}" not in step
             code = changes.atom(site) + step if is_suffix else step.replace("{}", site.code)
@@ -169,10 +170,7 @@ def _steps(spot: Spot, site: Site, value: Any) -> Steps:
     if role in (torch.Tensor, np.ndarray) and not getattr(value, "is_nested", False):
         yield from reshapings(spot, value) if spot.conflict.is_about_layout else ()
         yield from _conversions(spot, site, value) if "dtype" in aspects else ()
-    wants_probabilities = spot.conflict.says("probabilit|Simplex|between 0 and 1")
-    if role is torch.Tensor and wants_probabilities and value.is_floating_point():
-        has_classes = value.dim() > 1 and value.size(-1) > 1
-        yield from [(".softmax(-1)", 1.3)] * has_classes + [(".sigmoid()", 1.3 + 0.3 * has_classes)]
+    yield from numerical_steps(spot, site, value)
     if spot.conflict.wants_classes and type(value) is list and spot.suspect.has_failed:
         yield from _classes_of_list(spot, site, value)
     if spot.conflict.wants_classes and has_fractions(value):
@@ -289,6 +287,8 @@ def _joinings(spot: Spot, items: Any, is_refused: bool) -> Steps:
         for device in _named_gpus(spot)[:1]:
             yield step.replace("{}", f"{{}}, device={device}"), cost
     if are_tensors and is_refused and len(items) > 1 and items[0].dim():
+        for step, cost in spot.wrapping("torch.stack", 1.75) if items[0].dim() > 1 else ():
+            yield step.replace("{}", "{}, dim=1"), cost
         for step, cost in spot.wrapping("torch.cat" if items[0].dim() > 1 else "torch.stack", 1.7):
             yield step.replace("{}", "{}, dim=1"), cost
             yield from [(step.replace("{}", "{}, dim=-1"), cost)] if items[0].dim() > 2 else []
@@ -321,8 +321,7 @@ def _conversions(spot: Spot, site: Site, value: Any) -> Steps:
         yield '.astype("float32")', 2.1
         yield '.astype("int64")', 2.1 + LOSSY * has_fractions(value)
         return
-    if value.is_complex():  # a cast would drop the imaginary part with only a warning
-        yield from ((".real", 1.6), (".abs()", 1.7))
+    if value.is_complex():
         return
     for target in map(site.at, getattr(spot.site.node, "targets", ())):
         owner = target.at(getattr(target.node, "value", target.node))

@@ -130,7 +130,9 @@ def _dropped(spot: Spot, call: Site) -> Iterator[Candidate]:
             is_flag = is_option and type(spot.value(argument.node.value)) is bool
             cost = 1.75 if is_flag or (is_last and _is_for_its_effect(call)) else cost
         elif syntax.called(call.node) in COUNTING and argument.code.removeprefix("start=") == "1":
-            cost = 1.2 if spot.conflict.is_about_an_index else 1.7
+            is_shifted = spot.conflict.is_off_by_one or spot.conflict.says("out of bounds")
+            is_shifted &= syntax.called(call.node) == "enumerate"  # a range has an end to mend too
+            cost = 1.2 if spot.conflict.is_about_an_index or is_shifted else 1.7
         if is_popped := syntax.called(call.node) == "pop" and argument.code == "0":
             cost = 1.2  # what was pushed on the way down is needed in the reverse order
         option = argument.node.arg if is_option else None

@@ -25,11 +25,14 @@ TYPES = {
     "float16": "half",
     "uint8": "byte",
     "bfloat16": "bfloat16",
+    "complex64": "cfloat",
+    "complex128": "cdouble",
 }
 USUAL, TRIED = 3, 6  # how many of those most code uses, and how many an edit may write
 PYTHONS = {float: "float64", int: "int64", bool: "bool"}
 CASTS = "astype", "to", "type"
 UNUSUAL, ASKED_FOR, OTHER = 1.0, 1.2, 1.6
+CUT_OFF = 0.9  # no later cast brings back the fractions that this one drops
 
 
 def candidates(spot: Spot) -> Iterator[Candidate]:
@@ -65,18 +68,35 @@ def _is_given_as_a_type(site: Site) -> bool:
 
 def _retyped(spot: Spot, site: Site, old: str) -> Iterator[Candidate]:
     whole = spot.around(site)
-    is_lossy = "float" in old and has_fractions(spot.value(whole.node))
-    for rank, new in enumerate([*TYPES][:TRIED]):
+    is_fractional = has_fractions(spot.value(whole.node))
+    others = ["complex64"] * spot.conflict.says("[Cc]omplex") + [*TYPES][:TRIED]
+    for rank, new in enumerate(others):
         if new != old and (found := _rewritten(spot, site, new)):
             edit, title = found
-            cost = _cost(spot, old, new) + 0.03 * rank + LOSSY * (is_lossy and "float" not in new)
+            cost = _cost(spot, old, new) + 0.03 * rank + LOSSY * _loses(old, new, is_fractional)
+            cost -= CUT_OFF * (
+                new == "float32" and "int" in old and _is_given_fractions(spot, whole)
+            )
             mistake = f"{whole.quoted} makes {old}, where {new} is needed"
             yield Candidate(
                 site, [edit], cost, title, mistake, is_backed=cost < OTHER, has_facts=True
             )
 
 
+def _is_given_fractions(spot: Spot, call: Site) -> bool:
+    data = syntax.subject(call) if isinstance(call.node, ast.Call) else None
+    return data is not None and has_fractions(spot.value(data.node))
+
+
+def _loses(old: str, new: str, is_fractional: bool) -> bool:
+    if "complex" in old + new:
+        return "complex" not in new
+    return is_fractional and "float" in old and "float" not in new
+
+
 def _cost(spot: Spot, old: str, new: str) -> float:
+    if new == "complex64":
+        return UNUSUAL - 0.3 if "complex" in old else ASKED_FOR
     is_asked_for = new == "int64" and spot.conflict.says("Long")
     is_the_usual = new == ("float32" if "float" in old else "int64")
     if old not in [*TYPES][:USUAL] and (is_asked_for or is_the_usual):

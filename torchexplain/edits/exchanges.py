@@ -84,6 +84,7 @@ ALIKE = [
     1.1 shuffle permutation
     1.4 PixelShuffle PixelUnshuffle
     1.4 pixel_shuffle pixel_unshuffle
+    1.3 diag diag_embed
     1.5 pairwise_distance cdist
     1.6 loc iloc
     1.7 values indices
@@ -115,6 +116,7 @@ FOR_CLASS_NUMBERS = {
     "binary_cross_entropy_with_logits": "cross_entropy",
 }
 ADVICE = re.compile(r"(?i:consider|use|using|try)\W+(?:[\w.]+\.)?(\w+)\W+instead")
+FOURIER = re.compile(r"(i?)(r?)(fft(?:[2n]|freq)?)")
 RARE, UNLIKE, CLOSEST = 1.15, 0.9, 4
 AKIN = 0.45  # of their letters
 
@@ -181,12 +183,28 @@ def _called_for(spot: Spot, call: Site, old: str) -> dict[str, float]:
         return {"repeat": 1.2}  # a 1 keeps an axis as it is there, and here that takes a -1
     if old == "loc" and conflict.is_off_by_one:
         return {"iloc": 0.9}  # a slice of labels holds its end
-    if old in ("eig", "eigvals") and conflict.says("Complex"):
-        return {f"{old}h": 1.0}
+    if old in ("eig", "eigvals") and conflict.says("[Cc]omplex"):
+        return {f"{old}h": 0.6}
+    if old == "cat" and (conflict.lacks_an_axis or conflict.says("too many indices")):
+        return {"stack": 1.05}
+    if old == "diag" and any(len({*getattr(each, "shape", ())}) > 1 for each in given):
+        return {"diag_embed": 0.7}  # its rows are no square matrix
+    if parts := FOURIER.fullmatch(old):
+        return _other_sided(call, *parts.groups())
     if old in ("rand", "randn", "randint") and conflict.says("indices"):
         return {"randperm": 1.0}
     may_skip = hasattr(np, f"nan{old}") and role_of(result) in (torch.Tensor, np.ndarray)
     return {f"nan{old}": 0.7} if may_skip and (result != result).any() else {}
+
+
+def _other_sided(call: Site, inverse: str, real: str, rest: str) -> dict[str, float]:
+    """A transform, its inverse and its frequencies all keep one side of the spectrum, or both."""
+    beside = (
+        syntax.called(each.node) for each in call.at(call.scope).find(ast.Call) if each != call
+    )
+    differ = [found[2] != real for found in map(FOURIER.fullmatch, beside) if found]
+    share = sum(differ) / len(differ) if differ else 0.5
+    return {inverse + "r" * (not real) + rest: 1.9 - 1.1 * share}
 
 
 def _exchanged(spot: Spot, site: Site) -> Iterator[Candidate]:

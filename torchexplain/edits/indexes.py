@@ -16,7 +16,8 @@ from .spot import Candidate, Spot
 from .values import has_shape, role_of
 
 ONE_ITEM = ":1", "-1:", "1", "-1"
-PAIRED, ONE_OFF = 0.35, 1.5
+SUMMARIES = "max", "min", "mean", "std", "sum", "unique", "shape", "size"
+PAIRED, ONE_OFF, COLON_LOST = 0.35, 1.5, 1.55
 SEQUENCES = list | tuple | torch.nn.ModuleList | torch.nn.Sequential
 Indexes = Iterator[tuple[list[str], float]]  # the parts between the brackets, and their cost
 
@@ -41,9 +42,12 @@ def candidates(spot: Spot) -> Iterator[Candidate]:
             is_cut_down = len(new) == 1 and isinstance(index.node, ast.Slice) and code in ONE_ITEM
             cost += 0.8 * (is_cut_down and isinstance(site.parent, ast.BinOp))
             # Two names for the very same part of the data are seldom meant.
-            others = spot.subscripts.get(site.at(site.node.value).code, ())
-            taken = [each.at(each.node.slice).code for each in others if each != site]
-            cost += 1.2 * (code in taken)
+            others = [
+                s for s in spot.subscripts.get(site.at(site.node.value).code, ()) if s != site
+            ]
+            taken = [each.at(each.node.slice).code for each in others]
+            kept = (s for s in others if getattr(s.parent, "attr", "") not in SUMMARIES)
+            cost += 1.2 * any(each.at(each.node.slice).code == code for each in kept)
             is_paired = ":" in code and code not in taken and _is_paired(spot, site, code, taken)
             old_text, new_text = quoted(f"[{index.code}]"), quoted(f"[{code}]")
             mistake = f"{site.quoted} takes {old_text} where {new_text} is needed"
@@ -118,7 +122,7 @@ def _axes(parts: list[Site], shape: tuple[int, ...]) -> Indexes:
             places = (place for place in range(len(codes)) if abs(place - at) > 1)
             yield from (([*rest[:place], code, *rest[place:]], 1.15) for place in places)
         if code.isdigit():
-            yield [*before, f"{code}:{int(code) + 1}", *after], 1.6
+            yield [*before, f"{code}:{int(code) + 1}", *after], 1.6 if at or code == "0" else 1.8
         elif code == "-1":
             yield [*before, "-1:", *after], 1.7
         # An index that adds axes already is easily one short.
@@ -157,10 +161,24 @@ def _slices(spot: Spot, parts: list[Site]) -> Indexes:
                 beside = {each.code for each in part.at(part.scope).find(ast.Slice)}
                 options = [(SHIFTED[each], 1.2) for each in sorted(beside & SHIFTED.keys())]
         elif part.code == "-1":
-            options = [(":-1", 1.7)]
+            options = [(":-1", COLON_LOST)]
+        elif part.code == "1":
+            options = [("1:", COLON_LOST), (":1", 1.7)]
         elif syntax.is_path(part.node) or (part.code != "0" and type(spot.value(part.node)) is int):
-            options = [(f":{part.code}", 1.7), (f"{part.code}:", 1.75)]
+            cost = COLON_LOST if part.code.isdigit() else 1.7
+            options = [(f":{part.code}", cost), (f"{part.code}:", cost + 0.05)]
+            options += ((f"{part.code} : {part.code} + {step}", 0.8) for step in _strides(part))
         yield from (([*codes[:at], new, *codes[at + 1 :]], cost) for new, cost in options)
+
+
+def _strides(counter: Site) -> Iterator[str]:
+    """A loop that counts in steps goes through blocks of that length."""
+    for loop in (each for each in counter.loops if isinstance(each.node, ast.For)):
+        if (
+            loop.at(loop.node.target).code == counter.code
+            and syntax.called(loop.node.iter) == "range"
+        ):
+            yield from (loop.at(step).code for step in loop.node.iter.args[2:])
 
 
 def _one_off(spot: Spot, parts: list[Site]) -> Indexes:

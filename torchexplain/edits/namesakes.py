@@ -62,6 +62,8 @@ def candidates(spot: Spot) -> Iterator[Candidate]:
                 yield from _from_elsewhere(spot, site.at(site.parent or site.node), owner)
             elif callable(spot.value(site.node)) and isinstance(site.parent, ast.Call | ast.List):
                 yield from _as_layer(spot, site)
+        elif is_called and (owner is np.linalg or owner is np.fft):
+            yield from _in_torch(spot, site, owner)
         elif is_called and isinstance(owner, torch.nn.Module) and spot.value(site.node) is UNKNOWN:
             yield from _missing_layer(spot, site)
         elif is_called and isinstance(owner, torch.nn.Module) and _is_half_a_pass(site):
@@ -70,6 +72,17 @@ def candidates(spot: Spot) -> Iterator[Candidate]:
             yield replace(spot.replacing(site, model.code, 1.6, mistake), is_backed=True)
         elif is_called and owner is not UNKNOWN and spot.suspect.has_failed:
             yield from _other_method(spot, site.at(site.parent or site.node), owner)
+
+
+def _in_torch(spot: Spot, function: Site, owner: ModuleType) -> Iterator[Candidate]:
+    """torch's `linalg` and `fft` take their names from NumPy's."""
+    part, name = owner.__name__.removeprefix("numpy."), function.node.attr
+    code, imports = spelled(spot.sources, function, f"torch.{part}.{name}")
+    given = [spot.value(each) for each in getattr(function.parent, "args", ())]
+    if hasattr(getattr(torch, part), name) and tensors_in(given) and not imports:
+        yield spot.replacing(
+            function, code, 1.1, f"{function.quoted} is NumPy's, and gets a tensor"
+        )
 
 
 def _is_half_a_pass(method: Site) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -17,6 +18,9 @@ from .spot import Candidate, Spot
 from .values import has_shape
 
 PRODUCTS = ast.Mult | ast.Div | ast.FloorDiv | ast.MatMult
+ARRANGED = re.compile(
+    r"([\w.]+)(\.m?[TH]|\.(?:t|transpose|unsqueeze)\([-\d, ]*\)|\[[:., ]*None[:., ]*\])"
+)
 
 
 def candidates(spot: Spot) -> Iterator[Candidate]:
@@ -29,6 +33,8 @@ def candidates(spot: Spot) -> Iterator[Candidate]:
         yield from _method_moved(spot, site)
     for site in spot.find(ast.BinOp, ast.Compare, ast.IfExp):
         yield from _regrouped(spot, site)
+    for site in spot.find(ast.BinOp) if spot.conflict.is_about_layout else ():
+        yield from _on_the_other_operand(spot, site)
 
 
 def _method(spot: Spot, site: Site) -> tuple[Site, str] | None:
@@ -124,6 +130,20 @@ def _method_moved(spot: Spot, site: Site) -> Iterator[Candidate]:
             yield replace(
                 spot.replacing(site, code, 1.8, mistake), is_backed=spot.suspect.has_failed
             )
+
+
+def _on_the_other_operand(spot: Spot, site: Site) -> Iterator[Candidate]:
+    """`a.T @ b` for `a @ b.T`, and `a * b[:, None]` for `a[:, None] * b`."""
+    pair = site.at(site.node.left), site.at(site.node.right)
+    for has, lacks in (pair, pair[::-1]):
+        found = ARRANGED.fullmatch(has.code)
+        if found and has_shape(spot.value(lacks.node)) and not ARRANGED.fullmatch(lacks.code):
+            bare, step = found.groups()
+            edits = [changes.replace(has, bare), changes.suffixed(lacks, step)]
+            mistake = f"{quoted(step)} is applied to {quoted(bare)}, and belongs to {lacks.quoted}"
+            title = f"move {quoted(step)} to {lacks.quoted}"
+            cost = 1.05 if isinstance(site.node.op, ast.MatMult) else 1.4
+            yield Candidate(site, edits, cost, title, mistake, is_backed=True)
 
 
 def _trailing(spot: Spot, site: Site) -> Iterator[tuple[Site, str]]:

@@ -242,6 +242,9 @@ def _settings(spot: Spot, call: Site, name: str, default: Any) -> Iterator[tuple
         elif name == "padding":  # it adds twice its own width
             gaps = (abs(has - needs) for has, needs in spot.conflict.sizes[:2])
             costs |= {gap // 2: 1.3 for gap in gaps if gap in (2, 4, 6) and kernel is None}
+        if name == "stride" and type(kernel) is tuple:  # an even kernel is made for one
+            is_even, is_halved = kernel[0] in (2, 4), spot.conflict.is_off_by_a_stride
+            costs[2] = 1.3 if is_even else 1.6 if is_halved else costs[2]
         if name == "step" and spot.conflict.is_off_by_half:
             costs[2] = 1.3
         if name == "output_padding" and type(stride) is tuple and stride[0] > 1:

@@ -30,7 +30,7 @@ def reshapings(spot: Spot, value: Any) -> Steps:
     for axis in (axis for axis, size in enumerate(shape) if size == 1):
         yield f".squeeze({-1 if axis == rank - 1 > 1 else axis})", 1.85
     yield from [(".squeeze()", 1.8)] if 1 < shape.count(1) < rank else []
-    yield from _reorderings(spot, rank, is_tensor)
+    yield from _reorderings(spot, value)
     if rank > 1:
         yield ".reshape(-1)", 2.4
     if rank > 2:
@@ -94,10 +94,14 @@ def _upsampled(spot: Spot, maps: torch.Tensor) -> Steps:
                 yield f'{name}({{}}, size={code}.shape[-2:], mode="bilinear")', cost
 
 
-def _reorderings(spot: Spot, rank: int, is_tensor: bool) -> Steps:
+def _reorderings(spot: Spot, value: Any) -> Steps:
+    rank, is_tensor = value.ndim, torch.is_tensor(value)
     is_for_a_product = spot.has_product and spot.suspect.distance == 0
     if rank == 2:
-        yield ".T", 1.5 if is_for_a_product else 2.0
+        takes_rows = syntax.uses(spot.site, "cov", "corrcoef")  # for variables, and not samples
+        yield ".T", 1.1 if takes_rows else 1.5 if is_for_a_product else 2.0
+    if rank > 1 and is_tensor and value.is_complex() and spot.has_product:
+        yield ".mH", 1.1
     for a, b in combinations(range(rank), 2) if 2 < rank < 6 else ():
         axes = (-2, -1) if a == rank - 2 and is_for_a_product else (a, b)
         cost = 1.5 if axes == (-2, -1) else 2.0 if b == a + 1 else 2.7

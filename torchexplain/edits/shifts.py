@@ -6,7 +6,7 @@ import ast
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..source import changes
+from ..source import changes, syntax
 from ..source.sites import Site, quoted
 from .spot import Candidate, Spot
 from .values import has_shape
@@ -20,6 +20,7 @@ def candidates(spot: Spot) -> Iterator[Candidate]:
         if _are_whole_numbers(spot.value(site.node)):
             yield from _needless(spot, site)
             yield from _lacking(spot, site)
+            yield from _counted_from_one(site)
 
 
 def _are_whole_numbers(value: object) -> bool:
@@ -39,6 +40,22 @@ def _needless(spot: Spot, site: Site) -> Iterator[Candidate]:
         is_lowered = isinstance(site.node.op, ast.Sub) and spot.value(site.node.right) == 1
         found = spot.replacing(site, data.code, LOWERED_BY_ONE if is_lowered else NEEDLESS, mistake)
         yield replace(found, title=f"drop {step}", is_backed=True, has_facts=True)
+
+
+def _counted_from_one(site: Site) -> Iterator[Candidate]:
+    match site.node:
+        case ast.Call(
+            args=[ast.Constant(1) as start, ast.BinOp(count, ast.Add(), ast.Constant(1)) as end]
+        ):
+            if syntax.called(site.node) == "arange":
+                edits = [
+                    changes.without_argument(site, start),
+                    changes.replace(site.at(end), site.at(count).code),
+                ]
+                mistake = f"{site.quoted} counts from 1, and indices count from 0"
+                yield Candidate(
+                    site, edits, 0.6, "count from 0", mistake, is_backed=True, has_facts=True
+                )
 
 
 def _lacking(spot: Spot, site: Site) -> Iterator[Candidate]:

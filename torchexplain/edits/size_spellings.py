@@ -6,6 +6,7 @@ import ast
 import math
 from collections.abc import Iterator
 
+import numpy as np
 import torch
 
 from ..inspection.heap import attributes
@@ -137,6 +138,8 @@ def _read_from_tensors(spot: Spot, new: int) -> Iterator[tuple[str, float]]:
             sizes = value.shape if spot.site.function else value.shape[:1]
             axes = (axis for axis, size in enumerate(sizes) if size == new)
             yield from ((f"{code}.size({axis})", 1.7 + 0.1 * axis) for axis in axes)
+        elif code in names and role_of(value) is np.ndarray and value.shape[:1] == (new,):
+            yield f"len({code})", 1.75
         elif type(value) in (list, tuple, dict) and len(value) == new:
             is_beside = code in syntax.loads(spot.site.node) and spot.suspect.has_failed
             if is_beside or (new > 1 and unfamiliarity(spot, spot.site, code) < 0.4):

@@ -264,7 +264,9 @@ def _solved(spot: Spot, site: Site, old: int, numbers: dict[str, int]) -> dict[i
         options += [(old // 2, A_TERM)] * (old % 2 == 0)  # each of two parts has that width
     options += [(1, 0.0)] * (old < 4 and _is_squeezed(spot, site))
     for has, needs in spot.conflict.sizes:
-        options += [(needs, 0.0)] * (old == has)
+        options += [(needs, 0.0)] * (
+            old == has or (old > has > needs and _ends_a_slice(spot, site))
+        )
         if has and old > 0 and old * needs % has == 0:
             options.append((old * needs // has, A_FACTOR))
         if old == has < needs and spot.conflict.is_about_an_index:
@@ -299,6 +301,14 @@ def _solved(spot: Spot, site: Site, old: int, numbers: dict[str, int]) -> dict[i
         ):
             found[new] = min(doubt, found.get(new, doubt))
     return found
+
+
+def _ends_a_slice(spot: Spot, site: Site) -> bool:
+    """A slice stops at the end of its axis, so the error does not show a larger end."""
+    *_, failed = spot.suspect.path
+    names = syntax.stores(site.parent) if isinstance(site.parent, ast.Assign) else set()
+    ends = (each.at(each.node.upper) for each in failed.site.find(ast.Slice) if each.node.upper)
+    return any(end == site or end.code in names for end in ends)
 
 
 def _room_for_all_ids(spot: Spot) -> list[int]:

@@ -14,6 +14,7 @@ from .observations import Line
 from .trials import Trial
 
 STEPS_BEYOND = 2
+FEW_OPS = 16  # of so few, a slip alone may have brought about a fifth
 PLACES_NAMED = 5
 
 
@@ -71,7 +72,8 @@ def avoids(control: Trial, run: Trial, patched: Sources) -> bool:
     """Whether a patch ends the error by doing far less, or by skipping what had raised."""
     unpatched = patched.patched({})
     adds_code = all(len(text) > len(unpatched[key].text) for key, text in patched.overlay.items())
-    least = control.observations.ops_in_cell * (0.8 if adds_code else 0.5)
+    ops = control.observations.ops_in_cell
+    least = ops * (0.8 if adds_code and ops > FEW_OPS else 0.5)
     if not run.stopped and run.observations.ops_in_cell < least:
         return True
     if _drops_a_function(control, unpatched, patched) or _never_enters(control, run, patched):

@@ -211,7 +211,8 @@ class _Run(Listener):
         if lead.is_carried and math.isfinite(doubt):
             doubt = 0.0  # the sizes in conflict have grown over several turns
         order = lead.order + max(doubt - lead.candidate.doubt, 0)
-        decisive = {*EVERY_ASPECT[:-1], *self._conflict.aspects}
+        # Whole numbers may be indices, and one edit's may lie out of range where another's do not.
+        decisive = {*EVERY_ASPECT[: None if after.has_integers else -1], *self._conflict.aspects}
         effect = suspect.site, *(facts.about(decisive) for _, facts in pairs)
         same = suspect.site, *(facts.entries for _, facts in pairs)
         lead = replace(lead, order=order, before=before, after=after)

@@ -44,6 +44,10 @@ class Facts:
         return bool(self.about(["dtype"])) and not any(self.elements)
 
     @property
+    def has_integers(self) -> bool:
+        return any(str(dtype).endswith(("int64", "int32")) for dtype in self.about(["dtype"]))
+
+    @property
     def empties(self) -> int:
         """How many of its tensors and arrays have no elements."""
         pairs: Any = pairwise(self.entries)

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import torch
+from torch.nn.utils.rnn import PackedSequence
 
 from ...inspection.evaluate import values_in, visible
 from ...inspection.operands import CLASS_LOSSES, failing_layer, functional_call, given
@@ -48,6 +49,10 @@ def _candidates(scene: Scene) -> Iterator[Stray]:
     tensors = given(scene)
     if (entered := failing_layer(scene)) and len(tensors) < 2:  # it checked for itself
         tensors = [*tensors_in(entered.arguments), *[*entered.layer.parameters()][:1]]
+    for packed in (
+        (each for each in entered.arguments if type(each) is PackedSequence) if entered else ()
+    ):
+        tensors = [tensor for tensor in tensors if all(tensor is not each for each in packed[1:])]
     if "can be converted to an index" in scene.message:  # the bound of a slice, or of a range
         frame, site = scene.failure.user_frames[-1]
         node = site.node.iter if isinstance(site.node, ast.For) else site.node

@@ -70,7 +70,7 @@ def _origins(scene: Scene, stray: Stray) -> list[Stage]:
         ]
         if step.op.endswith(("_like", "argmax", "argmin")) or step.op.startswith("new_"):
             parents = []
-        if step.op in ("index", "gather", "index_select"):
+        if step.op in ("index", "gather", "index_select", "_pack_padded_sequence"):
             parents = [parent for parent in parents if parent is step.parents[0]]
         if not parents:
             found.setdefault((step.stack[-1:], step.field), _stage_of(step, seen))

@@ -43,7 +43,8 @@ def explain(scene: Scene) -> Finding | None:
         f"{part.quoted} holds scores or log-probabilities{f' ({values})' if values else ''}, "
         f"and `{called}` takes it for probabilities, which cannot be negative"
     )
-    if values and values.low == values.high == 0:
+    is_learned = tensor is not None and tensor.requires_grad and tensor.is_leaf
+    if values and values.low == values.high == 0 and not is_learned:
         return Finding(
             f"{part.quoted} is 0 throughout, so `{called}` has nothing to draw",
             raised,
