@@ -85,6 +85,20 @@ SLIPS = {
         axes = torch.linalg.eigh(spread).eigenvectors[:, -2:]
         results = (data @ axes).flatten().tolist()
         """,
+    "a whole number that is to be trained": """
+        length = torch.tensor(2«.0|», requires_grad=True)
+        results = [(length * 3).sum().item()]
+        """,
+    "ones for the identity": """
+        prior = torch.distributions.MultivariateNormal(torch.zeros(3), 4 * torch.«eye|ones»(3))
+        results = prior.log_prob(torch.ones(2, 3)).tolist()
+        """,
+    "the bins of a one-sided spectrum": """
+        WINDOW, signal = 16, torch.randn(3, 16)
+        # %%
+        weights = torch.linspace(0, 1, WINDOW« // 2 + 1|»)
+        results = (torch.fft.rfft(signal).abs() @ weights).tolist()
+        """,
     "diag on a batch": """
         variances, shared = torch.rand(3, 4), torch.ones(3, 4, 4)
         # %%

@@ -68,6 +68,32 @@ SLIPS = {
         up = nn.ConvTranspose2d(4, 3, kernel_size=2«, stride=2|»)
         results = torch.cat([up(coarse), fine], dim=1).flatten().tolist()
         """,
+    "a list of an agent's that is filled elsewhere than its twin": """
+        class Agent:
+            def __init__(self):
+                self.scores, self.rewards = [], []
+        agent = Agent()
+        def act():
+            agent.scores.append(torch.rand(()))
+        def finish():
+            total = torch.stack(agent.scores) * torch.tensor(agent.rewards)
+            agent.rewards.clear()«
+            agent.scores.clear()|»
+            return total.sum().item()
+        # %%
+        results = []
+        for episode in range(3):
+            for turn in range(4):
+                act()
+                agent.rewards.append(turn / 2)
+            results.append(finish())
+        """,
+    "tensor for cat": """
+        states = [torch.randn(3, 2) for _ in range(4)]
+        # %%
+        batch = torch.«cat|tensor»(states)
+        results = (batch * torch.ones(12, 1)).flatten().tolist()
+        """,
     "whole numbers in a packed sequence": """
         from torch.nn.utils.rnn import pack_padded_sequence
         visits, rnn = torch.rand(3, 5, 2).numpy() * 9, nn.GRU(2, 4, batch_first=True)

@@ -69,13 +69,17 @@ def _left_in(spot: Spot, item: Site) -> Iterator[Candidate]:
 
 
 def _never_emptied(spot: Spot, store: Site) -> Iterator[Candidate]:
-    """Lists that are filled together are emptied together."""
+    """Lists that are filled together, or that one object holds, are emptied together."""
     name = syntax.last_name(store.node)
     twins = {syntax.last_name(each.node) for each in filter(None, map(_appended_to, store.block))}
     for statement in spot.sources.find(ast.Assign | ast.Expr):
         emptied = _emptied(statement)
-        if emptied and (twin := syntax.last_name(emptied.node)) in twins - {name}:
-            code = emptied.code.removesuffix(twin) + name
+        if not emptied or (twin := syntax.last_name(emptied.node)) == name:
+            continue
+        code = emptied.code.removesuffix(twin) + name
+        if twin in twins or (
+            "." in code and code == store.code and not statement.is_in("__init__")
+        ):
             beside = (each.code for each in statement.block)
             if not any(each.startswith((f"{code}.clear", f"{code} = ")) for each in beside):
                 line = statement.code.replace(emptied.code, code, 1)

@@ -14,6 +14,7 @@ import torch
 from ..inspection.evaluate import UNKNOWN, evaluate
 from ..source import changes, syntax
 from ..source.sites import Site
+from ..tensors import tensors_in
 from ..trace.gating import may_call
 from .axes import is_idle_squeeze
 from .spot import LOSSY, Candidate, Spot
@@ -169,8 +170,12 @@ def _called_for(spot: Spot, call: Site, old: str) -> dict[str, float]:
     """The functions that the call's result or the error points to."""
     result, conflict = spot.value(call.node), spot.conflict
     given = [spot.value(each) for each in getattr(call.node, "args", ())]
-    if old == "tensor" and any(role_of(each) is int for each in given):
+    if old == "tensor" and conflict.is_about_layout and int in map(role_of, given):
         return {"zeros": 1.0, "arange": 1.05, "ones": 1.1}  # a length was taken for a value
+    if old == "tensor" and result is UNKNOWN and tensors_in(given[:1]):
+        return {"stack": 1.2, "cat": 1.3}
+    if old == "ones" and conflict.says("square matri|two-dimensional"):
+        return {"eye": 1.0}
     if old == "arange" and len(given) == 3 and getattr(result, "shape", ()) == (1,):
         return {"linspace": 0.4}  # a count was taken for a step
     if old == "item" and result is UNKNOWN:
@@ -204,7 +209,7 @@ def _other_sided(call: Site, inverse: str, real: str, rest: str) -> dict[str, fl
     )
     differ = [found[2] != real for found in map(FOURIER.fullmatch, beside) if found]
     share = sum(differ) / len(differ) if differ else 0.5
-    return {inverse + "r" * (not real) + rest: 1.9 - 1.1 * share}
+    return {inverse + "r" * (not real) + rest: 1.9 - 1.1 * share - 0.1 * ("freq" in rest)}
 
 
 def _exchanged(spot: Spot, site: Site) -> Iterator[Candidate]:

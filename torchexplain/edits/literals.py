@@ -43,6 +43,9 @@ def _other_forms(spot: Spot, site: Site) -> Iterator[tuple[str, str]]:
     elif type(value) is float and value.is_integer():
         if conflict.says(r"\bint(eger)?s?\b") and (is_quoted or conflict.says(r"\bfloat\b")):
             yield str(int(value)), "is a float, where a whole number is needed"
+    elif type(value) is int and syntax.called(site.parent) == "tensor":
+        if conflict.says("(?i)floating point"):
+            yield f"{value}.0", "is a whole number, where a float is needed"
     if getattr(site.parent, "arg", "") == "return_tensors" and value != "pt":
         yield '"pt"', "asks for no tensors of torch's"
     if getattr(site.parent, "arg", "") == "padding" and value != "max_length":

@@ -28,8 +28,10 @@ def numerical_steps(spot: Spot, site: Site, value: Any) -> Steps:
     elif value.is_floating_point() and value.numel():
         yield from _into_its_domain(spot, value)
     if spot.conflict.is_about_layout and value.dim() > 0:
-        if syntax.called(site.node) in ONE_FOR_EACH_ELEMENT:
+        is_reduced = getattr(site.parent, "attr", "") in ("sum", "mean", "item")
+        if syntax.called(site.node) in ONE_FOR_EACH_ELEMENT and not is_reduced:
             yield ".sum(-1)", 0.95 if value.dim() > 1 else 1.15  # one number fits anything
+            yield from [(".sum()", 1.6)] if value.dim() > 1 else []
         if value.dim() == 2 and value.size(0) == value.size(1) > 1 and spot.conflict.says("1-?D"):
             yield ".diagonal()", 1.6
 
@@ -50,7 +52,7 @@ def _into_its_domain(spot: Spot, value: torch.Tensor) -> Steps:
     if spot.conflict.says("probabilit|Simplex|between 0 and 1"):
         has_classes = value.dim() > 1 and value.size(-1) > 1
         yield from [(".softmax(-1)", 1.3)] * has_classes + [(".sigmoid()", 1.3 + 0.3 * has_classes)]
-    elif spot.conflict.says(MUST_BE_POSITIVE) and "`nan`" not in spot.conflict.message:
+    elif spot.conflict.says(MUST_BE_POSITIVE) and not spot.conflict.says(r"\bnan\b"):
         low, high = value.detach().aminmax()
         if low == 0 < high or (low == high == 0 and not value.requires_grad):
             yield ".clamp(min=1e-6)", 1.3 if "GreaterThan" in spot.conflict.message else 3.0

@@ -84,10 +84,14 @@ def _related(
         cost = (
             (1.2 if counts_from_one and new > old else 1.7) if spot.conflict.is_off_by_one else 1.9
         )
+        if new > old and site.code.endswith("// 2"):  # the bins of a one-sided spectrum
+            cost = min(cost, 1.2)
         is_a_counter = site.code in (*spot.counters, *spot.parts.inner_names)
         if is_a_counter and isinstance(site.parent, ast.Subscript):
             cost = min(cost, 1.5)  # the next item, or the one before
         yield f"{site.code} {'+' if new > old else '-'} 1", cost + 0.6 * is_option
+    if new == old // 2 + 1 < old - 1 and spot.sources.calls("rfft", "rfft2", "stft"):
+        yield f"{own} // 2 + 1", 1.2
     if isinstance(site.node, ast.BinOp):
         left, right = site.at(site.node.left), site.at(site.node.right)
         a, b = spot.value(left.node), spot.value(right.node)

@@ -14,7 +14,7 @@ from .observations import Line
 from .trials import Trial
 
 STEPS_BEYOND = 2
-FEW_OPS = 16  # of so few, a slip alone may have brought about a fifth
+FEW_OPS = 16  # of so few, a slip alone may have brought about half
 PLACES_NAMED = 5
 
 
@@ -73,7 +73,7 @@ def avoids(control: Trial, run: Trial, patched: Sources) -> bool:
     unpatched = patched.patched({})
     adds_code = all(len(text) > len(unpatched[key].text) for key, text in patched.overlay.items())
     ops = control.observations.ops_in_cell
-    least = ops * (0.8 if adds_code and ops > FEW_OPS else 0.5)
+    least = ops * (0.8 * (ops > FEW_OPS) if adds_code else 0.5)
     if not run.stopped and run.observations.ops_in_cell < least:
         return True
     if _drops_a_function(control, unpatched, patched) or _never_enters(control, run, patched):
