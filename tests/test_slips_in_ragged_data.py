@@ -88,6 +88,24 @@ SLIPS = {
                 agent.rewards.append(turn / 2)
             results.append(finish())
         """,
+    "patches without their stride": """
+        pictures, places, PATCH = torch.randn(2, 3, 12, 12), torch.randn(1, 16, 5), 3
+        # %%
+        cut = nn.Conv2d(3, 5, kernel_size=PATCH«, stride=PATCH|»)
+        results = (cut(pictures).flatten(2).mT + places).flatten().tolist()
+        """,
+    "a layer that flattens the batch too": """
+        pictures, codes = torch.randn(6, 1, 4, 4), torch.randn(6, 3)
+        # %%
+        body = nn.Sequential(nn.Conv2d(1, 2, 3), nn.Flatten(«|0»))
+        results = torch.cat([body(pictures), codes], dim=1).flatten().tolist()
+        """,
+    "a convolution that was to upsample": """
+        coarse, fine = torch.randn(2, 4, 6, 6), torch.randn(2, 3, 12, 12)
+        # %%
+        up = nn.«ConvTranspose2d|Conv2d»(4, 3, kernel_size=2, stride=2)
+        results = torch.cat([up(coarse), fine], dim=1).flatten().tolist()
+        """,
     "tensor for cat": """
         states = [torch.randn(3, 2) for _ in range(4)]
         # %%

@@ -123,10 +123,11 @@ class Conflict:
         return "shape" in self.aspects and not self.is_about_values
 
     def _is_an_axis_changed(self, before: Facts, after: Facts) -> bool:
-        """A layer keeps the number of the axis that is out of range among its settings."""
+        """A layer keeps among its settings the axis that is out of range, or where it flattens."""
         axis = re.search(r"Dimension out of range.*got (-?\d+)", self.message)
         changed = (old for old, new in zip(before.sizes, after.sizes, strict=False) if old != new)
-        return bool(axis and before.is_layer and int(axis[1]) in changed)
+        flattens = "Flatten" in before.about(["kind"]) and before.sizes != after.sizes
+        return flattens or bool(axis and before.is_layer and int(axis[1]) in changed)
 
     @property
     def lacks_an_axis(self) -> bool:

@@ -180,7 +180,7 @@ def _called_for(spot: Spot, call: Site, old: str) -> dict[str, float]:
         return {"linspace": 0.4}  # a count was taken for a step
     if old == "item" and result is UNKNOWN:
         return {"tolist": 1.15, "numpy": 1.3}  # they lose no value, as a sum would
-    if old in ("max", "min") and conflict.says("used as indices"):
+    if old in ("max", "min") and conflict.says("used as indices|argument 'indices'"):
         return {f"arg{old}": 1.0}
     if old == "extend" and result is UNKNOWN and conflict.says("iteration over|not iterable"):
         return {"append": 0.8}
@@ -192,6 +192,10 @@ def _called_for(spot: Spot, call: Site, old: str) -> dict[str, float]:
         return {f"{old}h": 0.6}
     if old == "cat" and (conflict.lacks_an_axis or conflict.says("too many indices")):
         return {"stack": 1.05}
+    if old in ("GRU", "RNN") and conflict.says("'tuple' object has no attribute 'dim'"):
+        return {"LSTM": 1.2}  # its state is a pair
+    if type(result) in (torch.nn.Conv1d, torch.nn.Conv2d) and result.kernel_size[0] in (2, 4):
+        return {old.replace("Conv", "ConvTranspose"): 1.5} if result.stride[0] == 2 else {}
     if old == "diag" and any(len({*getattr(each, "shape", ())}) > 1 for each in given):
         return {"diag_embed": 0.7}  # its rows are no square matrix
     if parts := FOURIER.fullmatch(old):

@@ -49,6 +49,7 @@ ROWS = 8
 NAME = re.compile(r"[^\W\d]\w*")
 STEP_NAME = re.compile(r"(?:(?<!self)\.|\b(?=\w+=))(\w+)")  # a method or an option
 TORCHS = {*vars(torch), *dir(torch.Tensor)}
+FUNCTIONS = {*TORCHS, *vars(torch.nn)}
 PATH = re.compile(r"""[^\W\d]\w*(\.[^\W\d]\w*|\[(\w+|"\w+"|'\w+')\])*""")
 VARIABLE = re.compile(r"(?<![\w.])(?!None\b)[^\W\d][\w.]*+(?![(=])|\w+(?=\.size\()")
 STEP = re.compile(r"\.(?!size\()\w+\(|\[")
@@ -233,7 +234,12 @@ class Entries:
         if survivor.lead or not is_seen:
             # A flag's other value stands wherever its default does, and that is no habit.
             is_flag = {text for pair in survivor.rewrites for text in pair} == {"True", "False"}
-            survivor.cost -= HABIT * min(self._habits.gain(survivor.after), not is_flag)
+            gain = min(self._habits.gain(survivor.after), not is_flag)
+            # That other lines call a function says little against its rival on this one.
+            is_renamed = all(
+                old in FUNCTIONS and new in FUNCTIONS for old, new in survivor.rewrites
+            )
+            survivor.cost -= HABIT * (gain / 2 if is_renamed and gain < 0 else gain)
         survivor.undoes = self.undoes(survivor.after)
         survivor.cost += UNDOES if survivor.undoes else self._after_an_edit(survivor)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from math import prod
+from typing import cast
 
 import torch
 from torch.utils.data import DataLoader, Dataset
@@ -91,8 +92,9 @@ def _from_a_finished_call(scene: Scene) -> Finding | None:
         entry = learned[-1] if learned else None
         if entry is None or entry.layer is None or entry.given is None or tensor.dim() != 1:
             continue
-        if isinstance(entry.layer, torch.nn.Linear) and len(entry.given.shape) > 1:
-            continue  # it got rows, so a later step took their axis away
+        is_plain = isinstance(entry.layer, (torch.nn.Linear, *CONVOLUTIONS))
+        if is_plain and len(entry.given.shape) >= len(cast(torch.Tensor, entry.layer.weight).shape):
+            continue  # it got a batch, so a later step took that axis away
         calls = [
             s
             for s in entry.result.stack
