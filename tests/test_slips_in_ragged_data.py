@@ -106,6 +106,12 @@ SLIPS = {
         up = nn.«ConvTranspose2d|Conv2d»(4, 3, kernel_size=2, stride=2)
         results = torch.cat([up(coarse), fine], dim=1).flatten().tolist()
         """,
+    "a window of 1 for an output of 1": """
+        pictures = torch.randn(2, 3, 12, 12)
+        # %%
+        body = nn.Sequential(nn.Conv2d(3, 8, 3), nn.Conv2d(8, 5, 3, 2), nn.«Adaptive|»AvgPool2d(1))
+        results = nn.Linear(5, 2)(body(pictures).flatten(1)).flatten().tolist()
+        """,
     "tensor for cat": """
         states = [torch.randn(3, 2) for _ in range(4)]
         # %%

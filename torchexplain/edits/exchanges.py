@@ -196,6 +196,8 @@ def _called_for(spot: Spot, call: Site, old: str) -> dict[str, float]:
         return {"LSTM": 1.2}  # its state is a pair
     if type(result) in (torch.nn.Conv1d, torch.nn.Conv2d) and result.kernel_size[0] in (2, 4):
         return {old.replace("Conv", "ConvTranspose"): 1.5} if result.stride[0] == 2 else {}
+    if re.fullmatch(r"(Avg|Max)Pool\dd", old) and getattr(result, "kernel_size", 0) in (1, (1, 1)):
+        return {f"Adaptive{old}": 0.8}  # a window of 1 pools nothing
     if old == "diag" and any(len({*getattr(each, "shape", ())}) > 1 for each in given):
         return {"diag_embed": 0.7}  # its rows are no square matrix
     if parts := FOURIER.fullmatch(old):

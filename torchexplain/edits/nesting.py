@@ -143,6 +143,7 @@ def _on_the_other_operand(spot: Spot, site: Site) -> Iterator[Candidate]:
             mistake = f"{quoted(step)} is applied to {quoted(bare)}, and belongs to {lacks.quoted}"
             title = f"move {quoted(step)} to {lacks.quoted}"
             cost = 1.05 if isinstance(site.node.op, ast.MatMult) else 1.4
+            cost += 0.2 * (spot.value(site.node) is not UNKNOWN)  # these operands fit as they are
             yield Candidate(site, edits, cost, title, mistake, is_backed=True)
 
 

@@ -158,10 +158,9 @@ def _unpadded(spot: Spot, call: Site) -> Iterator[Candidate]:
         if varies or (lost and any(b - a == lost for a, b in spot.conflict.sizes)):
             code = '"same"' if varies or lost % 2 else str(lost // 2)
             yield replace(spot.adding(call, "padding", code, 1.4), is_backed=True)
-        if kernel and lost > 1 and {*layer.stride} == {1} and not spot.conflict.is_off_by_one:
-            yield spot.adding(
-                call, "stride", kernel.code, 1.45
-            )  # as for patches, which do not overlap
+        # Patches do not overlap. The usual odd kernels are made to.
+        if kernel and lost > 1 and kernel.code not in ("3", "5", "7") and {*layer.stride} == {1}:
+            yield spot.adding(call, "stride", kernel.code, 1.45)
         # One number suits neither a kernel that is a setting, nor one with unequal sides.
         if kernel and syntax.is_path(kernel.node) and type(spot.value(kernel.node)) is int:
             yield spot.adding(call, "padding", f"{kernel.code} // 2", 1.35)
