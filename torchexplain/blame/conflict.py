@@ -125,8 +125,8 @@ class Conflict:
     def _is_an_axis_changed(self, before: Facts, after: Facts) -> bool:
         """A layer keeps among its settings the axis that is out of range, or where it flattens."""
         axis = re.search(r"Dimension out of range.*got (-?\d+)", self.message)
-        changed = (old for old, new in zip(before.sizes, after.sizes, strict=False) if old != new)
-        flattens = "Flatten" in before.about(["kind"]) and before.sizes != after.sizes
+        changed = {old for old, new in zip(before.sizes, after.sizes, strict=False) if old != new}
+        flattens = "Flatten" in before.about(["kind"]) and bool(changed) and max(changed) <= 2
         return flattens or bool(axis and before.is_layer and int(axis[1]) in changed)
 
     @property

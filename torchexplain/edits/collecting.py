@@ -77,9 +77,8 @@ def _never_emptied(spot: Spot, store: Site) -> Iterator[Candidate]:
         if not emptied or (twin := syntax.last_name(emptied.node)) == name:
             continue
         code = emptied.code.removesuffix(twin) + name
-        if twin in twins or (
-            "." in code and code == store.code and not statement.is_in("__init__")
-        ):
+        is_held_too = "." in code and code == store.code and not statement.is_in("__init__")
+        if twin in twins or is_held_too:
             beside = (each.code for each in statement.block)
             if not any(each.startswith((f"{code}.clear", f"{code} = ")) for each in beside):
                 line = statement.code.replace(emptied.code, code, 1)

@@ -85,11 +85,9 @@ def _picks_rows(spot: Spot, subscript: Site) -> bool:
     index, gap = subscript.node.slice, abs(subscript.line - spot.site.line)
     name = getattr(index, "operand", index)
     is_named = isinstance(name, ast.Name)
-    counting = (each for each in subscript.loops if each not in spot.site.loops)
-    if any(
-        syntax.stores(getattr(loop.node, "target", ast.Pass())) & syntax.loads(index)
-        for loop in counting
-    ):
+    others = (each.node for each in subscript.loops if each not in spot.site.loops)
+    counters = (syntax.stores(loop.target) for loop in others if isinstance(loop, ast.For))
+    if any(names & syntax.loads(index) for names in counters):
         return False  # outside its loop, a counter holds only the last turn
     is_twin = gap == 0 or (gap == 1 and type(subscript.parent) in RESULTS)
     is_twin |= gap <= 3 and is_named and has_shape(spot.value(name))

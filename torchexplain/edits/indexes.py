@@ -174,10 +174,8 @@ def _slices(spot: Spot, parts: list[Site]) -> Indexes:
 def _strides(counter: Site) -> Iterator[str]:
     """A loop that counts in steps goes through blocks of that length."""
     for loop in (each for each in counter.loops if isinstance(each.node, ast.For)):
-        if (
-            loop.at(loop.node.target).code == counter.code
-            and syntax.called(loop.node.iter) == "range"
-        ):
+        is_its_own = loop.at(loop.node.target).code == counter.code
+        if is_its_own and syntax.called(loop.node.iter) == "range":
             yield from (loop.at(step).code for step in loop.node.iter.args[2:])
 
 

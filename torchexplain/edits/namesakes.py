@@ -80,9 +80,8 @@ def _in_torch(spot: Spot, function: Site, owner: ModuleType) -> Iterator[Candida
     code, imports = spelled(spot.sources, function, f"torch.{part}.{name}")
     given = [spot.value(each) for each in getattr(function.parent, "args", ())]
     if hasattr(getattr(torch, part), name) and tensors_in(given) and not imports:
-        yield spot.replacing(
-            function, code, 1.1, f"{function.quoted} is NumPy's, and gets a tensor"
-        )
+        mistake = f"{function.quoted} is NumPy's, and gets a tensor"
+        yield spot.replacing(function, code, 1.1, mistake)
 
 
 def _is_half_a_pass(method: Site) -> bool:

@@ -43,19 +43,13 @@ def _needless(spot: Spot, site: Site) -> Iterator[Candidate]:
 
 
 def _counted_from_one(site: Site) -> Iterator[Candidate]:
-    match site.node:
-        case ast.Call(
-            args=[ast.Constant(1) as start, ast.BinOp(count, ast.Add(), ast.Constant(1)) as end]
-        ):
-            if syntax.called(site.node) == "arange":
-                edits = [
-                    changes.without_argument(site, start),
-                    changes.replace(site.at(end), site.at(count).code),
-                ]
-                mistake = f"{site.quoted} counts from 1, and indices count from 0"
-                yield Candidate(
-                    site, edits, 0.6, "count from 0", mistake, is_backed=True, has_facts=True
-                )
+    match site.node.args if syntax.called(site.node) == "arange" else ():
+        case [ast.Constant(1) as start, ast.BinOp(count, ast.Add(), ast.Constant(1)) as end]:
+            edits = [changes.without_argument(site, start)]
+            edits.append(changes.replace(site.at(end), site.at(count).code))
+            mistake = f"{site.quoted} counts from 1, and indices count from 0"
+            found = Candidate(site, edits, 0.6, "count from 0", mistake)
+            yield replace(found, is_backed=True, has_facts=True)
 
 
 def _lacking(spot: Spot, site: Site) -> Iterator[Candidate]:
