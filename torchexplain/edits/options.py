@@ -246,7 +246,8 @@ def _settings(spot: Spot, call: Site, name: str, default: Any) -> Iterator[tuple
             gaps = (abs(has - needs) for has, needs in spot.conflict.sizes[:2])
             costs |= {gap // 2: 1.3 for gap in gaps if gap in (2, 4, 6) and kernel is None}
         if name == "stride" and type(kernel) is tuple:  # an even kernel is made for one
-            is_even, is_halved = kernel[0] in (2, 4), spot.conflict.is_off_by_a_stride
+            is_even, is_padded = kernel[0] in (2, 4), syntax.keyword(call.node, "padding")
+            is_halved = is_padded and spot.conflict.is_off_by_a_stride
             costs[2] = 1.3 if is_even else 1.6 if is_halved else costs[2]
         if name == "step" and spot.conflict.is_off_by_half:
             costs[2] = 1.3
