@@ -32,7 +32,7 @@ USUAL, TRIED = 3, 6  # how many of those most code uses, and how many an edit ma
 PYTHONS = {float: "float64", int: "int64", bool: "bool"}
 CASTS = "astype", "to", "type"
 UNUSUAL, ASKED_FOR, OTHER = 1.0, 1.2, 1.6
-CUT_OFF = 0.9  # no later cast brings back the fractions that this one drops
+CUT_OFF = 0.9  # no later cast brings back dropped fractions; only pixels lose them on purpose
 
 
 def candidates(spot: Spot) -> Iterator[Candidate]:
@@ -75,7 +75,7 @@ def _retyped(spot: Spot, site: Site, old: str) -> Iterator[Candidate]:
             edit, title = found
             cost = _cost(spot, old, new) + 0.03 * rank + LOSSY * _loses(old, new, is_fractional)
             cost -= CUT_OFF * (
-                new == "float32" and "int" in old and _is_given_fractions(spot, whole)
+                new == "float32" and old[:3] == "int" and _is_given_fractions(spot, whole)
             )
             mistake = f"{whole.quoted} makes {old}, where {new} is needed"
             yield Candidate(
