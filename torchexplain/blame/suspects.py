@@ -94,8 +94,9 @@ def suspects(
             varies = 0 < taken < visits.counts[site]
             decider = Suspect(site, ran, fed, fed.distance + 1, False, False, True, varies)
             # A test that a function ends with is a suspect already, since nothing was returned.
-            is_kept = site in found and (found[site].has_failed or found[site].only_decides)
-            if not (is_kept or (site in found and visits.accesses(site).sets)):  # as `:=` does
+            # One that assigns, with `:=`, does more than decide.
+            old = found.get(site)
+            if not (old and (old.has_failed or old.only_decides or visits.accesses(site).sets)):
                 found[site] = decider
     for suspect in found.values():
         kept = suspect.visits or [visits.latest[suspect.site][-1]]

@@ -36,18 +36,17 @@ def candidates(spot: Spot) -> Iterator[Candidate]:
         found += _axes(parts, tuple(owner.shape)) if has_shape(owner) else ()
         yield from _rebracketed(spot, site, parts)
         yield from _like_its_twins(spot, site)
+        uses = spot.subscripts.get(site.at(site.node.value).code, ()) if found else ()
+        others = [(each.at(each.node.slice).code, each.parent) for each in uses if each != site]
+        taken = [code for code, _ in others]
+        kept = {code for code, parent in others if getattr(parent, "attr", "") not in SUMMARIES}
         for new, cost in found:
             code = ", ".join(new)
             # One item fits any other operand.
             is_cut_down = len(new) == 1 and isinstance(index.node, ast.Slice) and code in ONE_ITEM
             cost += 0.8 * (is_cut_down and isinstance(site.parent, ast.BinOp))
             # Two names for the very same part of the data are seldom meant.
-            others = [
-                s for s in spot.subscripts.get(site.at(site.node.value).code, ()) if s != site
-            ]
-            taken = [each.at(each.node.slice).code for each in others]
-            kept = (s for s in others if getattr(s.parent, "attr", "") not in SUMMARIES)
-            cost += 1.2 * any(each.at(each.node.slice).code == code for each in kept)
+            cost += 1.2 * (code in kept)
             is_paired = ":" in code and code not in taken and _is_paired(spot, site, code, taken)
             old_text, new_text = quoted(f"[{index.code}]"), quoted(f"[{code}]")
             mistake = f"{site.quoted} takes {old_text} where {new_text} is needed"

@@ -49,10 +49,9 @@ def _candidates(scene: Scene) -> Iterator[Stray]:
     tensors = given(scene)
     if (entered := failing_layer(scene)) and len(tensors) < 2:  # it checked for itself
         tensors = [*tensors_in(entered.arguments), *[*entered.layer.parameters()][:1]]
-    for packed in (
-        (each for each in entered.arguments if type(each) is PackedSequence) if entered else ()
-    ):
-        tensors = [tensor for tensor in tensors if all(tensor is not each for each in packed[1:])]
+    arguments = entered.arguments if entered else ()
+    layouts = {id(part) for each in arguments if type(each) is PackedSequence for part in each[1:]}
+    tensors = [tensor for tensor in tensors if id(tensor) not in layouts]
     if "can be converted to an index" in scene.message:  # the bound of a slice, or of a range
         frame, site = scene.failure.user_frames[-1]
         node = site.node.iter if isinstance(site.node, ast.For) else site.node
