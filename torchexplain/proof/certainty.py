@@ -11,8 +11,9 @@ from dataclasses import dataclass, replace
 
 from ..source.sites import Site
 from .attempts import Attempt
+from .entry import Entry
 from .grouping import behaviours
-from .ranking import RESIZING, Entry, Topic
+from .ranking import RESIZING, Topic
 from .screen import Verdict
 from .survey import MARGIN, WORKED_BEFORE
 

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..source.changes import edited
-from .ranking import ADDS, GUESS, NEXT_PROPOSAL, NEXT_RULE, STEP, Entry
+from .entry import STEP, Entry
+from .ranking import ADDS, GUESS, NEXT_PROPOSAL, NEXT_RULE
 from .survey import MARGIN, ORDINARY
 
 TIE = 0.005

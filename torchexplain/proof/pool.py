@@ -17,9 +17,10 @@ from ..replay.updates import is_large
 from ..tensors.torch_private import weights_of
 from .attempts import Attempt, Link
 from .certainty import CLOSE, ODD, Contest
+from .entry import Entry
 from .grouping import behaviours, computes_the_same
 from .pairs import unless_interrupted
-from .ranking import ADDS, IDIOM, Entries, Entry, doubt_mirrors
+from .ranking import ADDS, IDIOM, Entries, doubt_mirrors
 from .screen import Screen, Verdict
 from .search import Search
 from .survey import MARGIN, ORDINARY, REVIVES, Survey

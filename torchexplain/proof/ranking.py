@@ -1,4 +1,4 @@
-"""The patches that compete to mend one failure, and how likely each is to be what was meant."""
+"""How likely each of the patches that compete to mend one failure is to be what was meant."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ import ast
 import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -15,7 +14,6 @@ from torch.utils.data import DataLoader, Dataset
 
 from ..blame.habits import Habits
 from ..blame.unread import Unread
-from ..checks.flaws import Flaw
 from ..history.recent_edits import RecentEdits
 from ..history.stale_objects import is_replaced
 from ..inspection.evaluate import evaluate
@@ -27,7 +25,7 @@ from ..source.lookup import Overlay, Sources
 from ..source.sites import Site
 from ..trace.facts import Facts
 from .attempts import candidates, forgets_a_name
-from .screen import OF_SPARE_PARTS, Verdict
+from .entry import STEP, TORCHS, Entry, steps_added
 from .survey import REVIVES, Lead
 
 # A rule that saw its own mistake is as likely to be right as the likeliest general edit. One that
@@ -44,131 +42,12 @@ FRESH = -0.3  # for a slip on a line that was just edited
 UNDOES = 1.5  # the latest edit, which had a purpose
 CANCELS = 1.0  # for a patch that makes up for that edit beforehand
 FOLLOWS = -0.7  # for one that fits a layer to it, or reads a size that it set
-SURE_FLAW, OTHER_FLAW = 1.5, 0.35
 ROWS = 8
-NAME = re.compile(r"[^\W\d]\w*")
-STEP_NAME = re.compile(r"(?:(?<!self)\.|\b(?=\w+=))(\w+)")  # a method or an option
-TORCHS = {*vars(torch), *dir(torch.Tensor)}
 FUNCTIONS = {*TORCHS, *vars(torch.nn)}
 PATH = re.compile(r"""[^\W\d]\w*(\.[^\W\d]\w*|\[(\w+|"\w+"|'\w+')\])*""")
-VARIABLE = re.compile(r"(?<![\w.])(?!None\b)[^\W\d][\w.]*+(?![(=])|\w+(?=\.size\()")
-STEP = re.compile(r"\.(?!size\()\w+\(|\[")
 ARRANGES = r"\[[^][]*(\bNone\b|:)[^][]*\]|\.(unsqueeze|squeeze|transpose|permute)\([^()]*\)"
 
 Topic = Literal["sizes", "an index", "devices", "other"]  # what an error is about
-
-
-@dataclass(eq=False)
-class Entry:
-    finding: Finding
-    proposal: Proposal
-    after: Overlay
-    cost: float
-    lead: Lead | None = None  # None for a rule's proposal
-    verdict: Verdict | None = None
-    is_refuted: bool = False  # by a full replay
-    undoes: bool = False  # the user's latest edit
-    follows: bool = False  # it reads a size that the latest edit set
-    revives: bool = False  # it reads what no line read
-
-    @property
-    def rank(self) -> float:
-        found = self.verdict.flaws if self.verdict else ()
-        flaws = {flaw.kind: flaw.sure for flaw in found if self._may_have_caused(flaw)}
-        flaws |= {"stretched": False} if self.is_stretched else {}
-        flaws |= {"never matches": True} if self.verdict and self.verdict.never_matches else {}
-        flaws |= {"embeds a mask": True} if self._takes_a_mask_for_ids else {}
-        return self.cost + sum(SURE_FLAW if sure else OTHER_FLAW for sure in flaws.values())
-
-    @property
-    def _takes_a_mask_for_ids(self) -> bool:
-        return bool(
-            self.verdict and self.verdict.embeds_a_mask and (self.is_a_swap or self.may_dodge)
-        )
-
-    def _may_have_caused(self, flaw: Flaw) -> bool:
-        """A notebook may have a softmax too many as well, and that says nothing of this patch."""
-        if self.verdict and flaw in self.verdict.older:
-            return False
-        if flaw.kind in OF_SPARE_PARTS and not flaw.sure:
-            old, new = (" ".join(texts) for texts in zip(*self.rewrites, strict=True))
-            takes_a_part = flaw.kind != "loss-ignores-labels" and not self.keeps_the_data
-            takes_a_part &= not (self.lead and _grows(self.lead))
-            # Whole numbers have no gradient, and a cast gives them none.
-            takes_a_part |= flaw.kind == "no-gradient" and "float" in new and "float" not in old
-            return takes_a_part or _drops_a_name(old, new)
-        if flaw.kind == "gradients-discarded":
-            return any(re.search(r"\.(step|zero_grad|backward)\(", old) for old, _ in self.rewrites)
-        if flaw.kind != "squashed-twice":
-            return True
-        sites = (site for stack in (flaw.stack, *flaw.related.values()) for site in stack[-1:])
-        ours = self.statement and (self.statement.source.key, self.statement.line)
-        return any((site.source.key, site.statement.line) == ours for site in sites)
-
-    @property
-    def rewrites(self) -> set[tuple[str, str]]:
-        return {(change.old, change.text) for change in self.proposal.changes}
-
-    @property
-    def reads(self) -> frozenset[str]:
-        """The variables that it adds to its statement or takes from it."""
-        old, new = ({*VARIABLE.findall(" ".join(t))} for t in zip(*self.rewrites, strict=True))
-        return frozenset(old ^ new)
-
-    @property
-    def is_a_swap(self) -> bool:
-        return len(pairs := self.rewrites) == 2 and pairs == {pair[::-1] for pair in pairs}
-
-    @property
-    def keeps_the_data(self) -> bool:
-        """Whether its statement gives as many elements as before, or builds a layer.
-
-        Such an edit seldom fits by chance. One that takes or adds elements often does.
-        """
-        before, after = (self.lead.before, self.lead.after) if self.lead else (None, None)
-        if self.is_stretched:
-            return False
-        return not (before and after) or before.is_layer or before.elements == after.elements
-
-    @property
-    def is_stretched(self) -> bool:
-        return bool(self.verdict and self.verdict.is_stretched)
-
-    @property
-    def oddness(self) -> float:
-        """Its cost, wherever it lies; a rule answers for its own proposals."""
-        return self.cost - self.lead.cost + self.lead.candidate.cost if self.lead else 0.0
-
-    @property
-    def may_dodge(self) -> bool:
-        return bool(self.lead and self.lead.candidate.may_dodge)
-
-    @property
-    def forgets_a_name(self) -> bool:
-        return forgets_a_name(self.proposal)
-
-    @property
-    def adds_a_step(self) -> bool:
-        return _steps_added(self.proposal) > 0
-
-    @property
-    def places_an_axis(self) -> bool:
-        return any(re.search(r"\b(None|unsqueeze|view|reshape)\b", new) for _, new in self.rewrites)
-
-    @property
-    def survives(self) -> bool:
-        return bool(self.verdict and self.verdict.passed and not self.is_refuted)
-
-    @property
-    def is_undecided(self) -> bool:
-        """Whether it passed a rehearsal, and its run then had too little time."""
-        is_promising = self.lead and self.lead.outcome == "passes"
-        return bool(is_promising and self.verdict and self.verdict.lacked_time)
-
-    @property
-    def statement(self) -> Site | None:
-        site = self.proposal.cause or self.finding.site
-        return site.statement if site else None
 
 
 class Entries:
@@ -299,7 +178,7 @@ def _layers(facts: Facts) -> list[str]:
 
 def _cost(finding: Finding, proposal: Proposal) -> float:
     is_number = _renumbers(proposal) or forgets_a_name(proposal)
-    cost = RENUMBERING if is_number else IDIOM + ADDS * _steps_added(proposal)
+    cost = RENUMBERING if is_number else IDIOM + ADDS * steps_added(proposal)
     return (RESIZING if _resizes(finding, proposal) else cost) + GUESS * proposal.guess
 
 
@@ -328,17 +207,6 @@ def _shrinks(lead: Lead) -> bool:
     return not (lead.before and lead.after) or sum(lead.after.sizes) < sum(lead.before.sizes)
 
 
-def _drops_a_name(old: str, new: str) -> bool:
-    """One of the user's. A function of torch's stands for no layer and no field."""
-    steps = {name for name in STEP_NAME.findall(old) if name in TORCHS}
-    steps |= {old} if {old, new} <= TORCHS else set()
-    return bool({*NAME.findall(old)} - {*NAME.findall(new)} - steps)
-
-
-def _grows(lead: Lead) -> bool:
-    return bool(lead.before and lead.after and lead.after.elements > lead.before.elements)
-
-
 def _loses_weights(lead: Lead) -> bool:
     """A model with fewer layers has fewer places where sizes can clash."""
     before, after = lead.before, lead.after
@@ -352,10 +220,6 @@ def _tensors(facts: Facts | None) -> int:
 def _resizes(finding: Finding, proposal: Proposal) -> bool:
     """Whether it only writes another size, where a rule may also offer to add a step."""
     return finding.resizes and not any(STEP.search(c.text) for c in proposal.changes)
-
-
-def _steps_added(proposal: Proposal) -> int:
-    return sum(len(STEP.findall(c.text)) > len(STEP.findall(c.old)) for c in proposal.changes)
 
 
 def _stacks_a_step(change: Change) -> bool:
