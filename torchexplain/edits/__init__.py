@@ -10,6 +10,7 @@ from dataclasses import replace
 from ..source.sites import Site
 from . import (
     adapters,
+    advised,
     arguments,
     axes,
     bindings,
@@ -38,6 +39,7 @@ from . import (
     sizes,
     stacks,
     statements,
+    surgery,
     tables,
 )
 from .spot import Candidate, Spot
@@ -47,7 +49,7 @@ KINDS = (
     *(axes, arguments, options, names, sizes, indexes, calls, counts, literals, exchanges),
     *(conditions, models, choices, namesakes, nesting, punctuation, adapters, stacks, statements),
     *(order, blocks, definitions, element_types, shifts, branches, bindings, resets, collecting),
-    *(tables, keywords),
+    *(tables, keywords, advised, surgery),
 )
 DATA = 1.0
 

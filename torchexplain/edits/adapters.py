@@ -42,7 +42,7 @@ ASKS_ONLY_FOR_FACTS = ("shape", "size", "device", "dtype", "dim", "ndim")
 SHRINKING, BY_LUCK = re.compile(r"\.(mean|sum)\(|\[(:, )*-?\d(, :)*\]"), 0.5
 REORDERS = re.compile(r"\.(permute|transpose)\(")
 LOSSLESS = re.compile(
-    r"\.((un)?squeeze|permute|transpose|view|unflatten|item)\(|\.(T|mH)$|\[[:., ]*None\]"
+    r"\.((un)?squeeze|permute|transpose|view|unflatten|item)\(|\.(T|mH)$|\[[:., ]*None(, None)?\]"
     r"|\.reshape\(-1, \d+\)|[\w.]+\.(tensor|from_numpy|one_hot)\("
 )
 
@@ -83,6 +83,7 @@ def candidates(spot: Spot) -> Iterator[Candidate]:
         extra = 0.15 * is_read + 0.6 * (getattr(parent, "attr", "") in ASKS_ONLY_FOR_FACTS)
         extra += 0.3 * spot.is_data(site) if steps else 0
         subject = f"{site.quoted} is {spoken(value)}, and" if steps else ""
+        subject = site.quoted if type(site.node) is ast.Constant else subject
         own = getattr(site.node, "attr", syntax.called(site.node))
         if {own, getattr(parent, "attr", "")} & {"T", "t", "mH"}:  # that is to drop this one
             steps = {step: cost for step, cost in steps.items() if step not in (".T", ".mH")}
@@ -99,11 +100,17 @@ def candidates(spot: Spot) -> Iterator[Candidate]:
             cost += BY_LUCK * bool(is_lucky)
             # One `permute` can give any order, so nobody reorders just before it.
             cost += 0.7 * (getattr(parent, "attr", "") == "permute" and bool(REORDERS.match(step)))
+            # A batch of products is nearly always taken with the second factor transposed.
+            cost += 0.1 * (
+                step == ".transpose(-2, -1)" and getattr(parent, "left", None) is site.node
+            )
             purpose = next((words for start, words in PURPOSES if step.startswith(start)), "")
             lacking = f"{purpose} ({shown})" if purpose else shown
             mistake = f"{subject} lacks {lacking}"
             is_backed = step in taken or step in borrowed or bool(LOSSLESS.match(step))
-            edit = _unpacking(site, value, step) or changes.replace(site, code)
+            edit = _unpacking(site, value, step) or (
+                changes.suffixed(site, step) if is_suffix else changes.replace(site, code)
+            )
             if owner := _overridden(site, step):
                 edit = changes.replace(site, changes.atom(owner) + step)
                 title = f"write {shown} for {quoted(site.code.removeprefix(owner.code))}"
@@ -215,7 +222,8 @@ def _steps(spot: Spot, site: Site, value: Any) -> Steps:
     if role is np.ndarray:
         yield from _as_tensor(spot, value)
     if role is float and not isinstance(site.node, ast.Name) and abs(value) >= 1:
-        yield "int({})", 1.5 if spot.conflict.is_about_kind and spot.conflict.says("float") else 2.0
+        is_refused = spot.conflict.is_about_kind and spot.conflict.says("float|be integers")
+        yield "int({})", 1.5 if is_refused else 2.0
     if type(value).__module__.startswith("pandas") and hasattr(value, "to_numpy"):
         yield ".values", 1.7
         columns = [c for c in getattr(value, "columns", ()) if type(c) is str and c.isidentifier()]

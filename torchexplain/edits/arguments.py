@@ -240,7 +240,8 @@ def _size_added(spot: Spot, call: Site) -> Iterator[Candidate]:
     for code, cost in _missing_sizes(spot, call, used):
         for size in map(call.at, sizes):
             edit = changes.replace(size, f"{code}, {size.code}")
-            price = cost + (-0.2 if code == "-1" and size.node is sizes[0] else 0.1)
+            in_front = {"-1": -0.2, "1": -0.02} if size.node is sizes[0] else {}  # as a batch's
+            price = cost + in_front.get(code, 0.1)
             yield Candidate(call, [edit], price, f"add `{code}` before {size.quoted}", mistake)
         edit = changes.replace(size, f"{size.code}, {code}")
         # What is stored in a blank tensor shows just which axis it lacks.

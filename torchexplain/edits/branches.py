@@ -12,6 +12,7 @@ import torch
 from ..inspection.evaluate import UNKNOWN, evaluate
 from ..source import changes, syntax
 from ..source.sites import Site
+from ..trace.accesses import accesses_of
 from .spot import Candidate, Spot
 from .values import has_shape, role_of
 
@@ -49,6 +50,7 @@ def candidates(spot: Spot) -> Iterator[Candidate]:
         yield Candidate(site, edits, cost, f"swap {pair}", mistake, may_dodge=not is_sure)
     if isinstance(spot.site.node, ast.If):
         yield from _not_left(spot)
+        yield from _other_keyword(spot)
     elif isinstance(spot.site.node, ast.Expr) and spot.suspect.distance == 0:
         yield from _unguarded(spot)
 
@@ -157,6 +159,22 @@ def _not_left(spot: Spot) -> Iterator[Candidate]:
             mistake = f"{last.quoted} is computed, and not returned"
             edit = changes.replace(last, f"return {last.code}")
             yield Candidate(last, [edit], 0.6, "return it", mistake, rebinds=True)
+
+
+def _other_keyword(spot: Spot) -> Iterator[Candidate]:
+    """A branch leaves its loop for good and not for one turn, or runs once and not until done."""
+    site = spot.site
+    last, test = site.at(site.node.body[-1]), site.at(site.node.test)
+    if new := {"break": "continue", "continue": "break"}.get(last.code):
+        mistake = f"the branch for {test.quoted} has `{last.code}` where it needs `{new}`"
+        yield replace(spot.replacing(last, new, 1.3, mistake), rebinds=True)
+    start = site.source.span(site.node)[0]
+    changed = (accesses_of(each).sets for each in site.node.body)
+    if site.code.startswith("if") and not site.node.orelse:
+        if not syntax.loads(test.node).isdisjoint(set().union(*changed)):
+            edit = changes.Change(site.source, start, start + len("if"), "while")
+            mistake = f"the branch for {test.quoted} runs only once"
+            yield Candidate(test, [edit], 1.1, "write `while` for `if`", mistake, rebinds=True)
 
 
 def _unguarded(spot: Spot) -> Iterator[Candidate]:

@@ -30,6 +30,12 @@ def called_for(spot: Spot, call: Site, old: str) -> dict[str, float]:
         return {"eye": 1.0}
     if old == "arange" and len(given) == 3 and getattr(result, "shape", ()) == (1,):
         return {"linspace": 0.4}  # a count was taken for a step
+    if (
+        old in ("zeros", "ones")
+        and result is UNKNOWN
+        and any(t.dim() > 1 for t in tensors_in(given))
+    ):
+        return {f"{old}_like": 1.0}
     if old == "item" and result is UNKNOWN:
         return {"tolist": 1.15, "numpy": 1.3}  # they lose no value, as a sum would
     if old in ("max", "min") and conflict.says("used as indices|argument 'indices'"):

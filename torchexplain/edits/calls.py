@@ -31,7 +31,7 @@ OPERATORS: dict[type, tuple[str, dict[str, float]]] = {
     ast.Mult: ("*", {"@": 1.6, "+": 2.2, "**": 2.3, "//": 2.4}),
     ast.MatMult: ("@", {"*": 1.6}),
     ast.Div: ("/", {"//": 1.0}),
-    ast.FloorDiv: ("//", {"/": 1.8, "*": 2.2}),
+    ast.FloorDiv: ("//", {"/": 1.8, "%": 1.5, "*": 2.2}),
     ast.Add: ("+", {"*": 2.2, "-": 2.2}),
     ast.Sub: ("-", {"+": 2.2}),
     ast.Mod: ("%", {"//": 1.5}),
@@ -44,7 +44,7 @@ def candidates(spot: Spot) -> Iterator[Candidate]:
         yield from _uncalled(spot, site)
         yield from _left_out(spot, site)
         yield from _other_operators(spot, site)
-        for kind in (_joined, _number_taken):
+        for kind in (_joined, _chained, _number_taken):
             yield from kind(spot, site)
     for call in spot.find(ast.Call):
         yield from _called_early(spot, call)
@@ -266,6 +266,16 @@ def _joined(spot: Spot, site: Site) -> Iterator[Candidate]:
                     yield replace(found, cost=2.7)
                 else:
                     yield replace(found, is_backed=bool(axes and axis), may_dodge=not axis)
+
+
+def _chained(spot: Spot, site: Site) -> Iterator[Candidate]:
+    """Iterators are added, as those of two models' weights."""
+    if type(getattr(site.node, "op", None)) is ast.Add and type(site.parent) is not ast.BinOp:
+        terms = [term for each in site.find(ast.BinOp) for term in syntax.operands(each)]
+        if loose := [each for each in terms if isinstance(spot.value(each.node), Iterator)]:
+            edits = [changes.replace(each, f"list({each.code})") for each in loose]
+            mistake = f"{loose[0].quoted} is an iterator, and only lists can be added"
+            yield Candidate(site, edits, 0.8, "make lists of them", mistake, is_backed=True)
 
 
 def _number_taken(spot: Spot, site: Site) -> Iterator[Candidate]:

@@ -119,7 +119,7 @@ def _neighbours(holder: Any, name: str) -> list[str]:
 
 
 def _lacks_a_part(short: str, long: str) -> bool:
-    """A word, or a letter at either end, as `fft` does beside `rfft`."""
+    """A word or a letter, as `fft` does beside `rfft`."""
     few, many = WORD.findall(short), WORD.findall(long)
     lacks_a_word = any(few == many[:at] + many[at + 1 :] for at in range(len(many)))
-    return lacks_a_word or short in (long[1:], long[:-1])
+    return lacks_a_word or any(short == long[:at] + long[at + 1 :] for at in range(len(long)))

@@ -30,9 +30,12 @@ def candidates(spot: Spot) -> Iterator[Candidate]:
             yield from _misspelt_method(spot, site)
     elif isinstance(site.node, ast.ClassDef):
         yield from _missing_base_class(spot, site)
+    elif isinstance(site.node, ast.Assign) and isinstance(site.parent, ast.ClassDef):
+        yield from _not_a_field(spot, site.at(site.parent))
     elif site.function and isinstance(site.node, ast.stmt):
         yield from _missing_return(site)
         yield from _other_results(spot)
+        yield from _yielded_whole(spot)
         yield from _attribute_never_set(spot) if spot.suspect.has_failed else ()
 
 
@@ -64,8 +67,19 @@ def _decorated(function: Site) -> Iterator[Candidate]:
     for decorator in map(function.at, function.node.decorator_list):
         span = starts[decorator.line - 1], starts[decorator.node.end_lineno]
         edit, name = changes.Change(function.source, *span, ""), f"`@{decorator.code}`"
+        if syntax.last_name(decorator.node) == "cached_property":  # it is still read as a field
+            edit = changes.replace(decorator, "property")
         mistake = f"`{function.node.name}` must not run under {name}"
-        yield Candidate(decorator, [edit], 1.3, f"drop {name}", mistake)
+        yield Candidate(decorator, [edit], 1.3, f"do without {name}", mistake)
+
+
+def _yielded_whole(spot: Spot) -> Iterator[Candidate]:
+    for whole in (each for each in spot.find(ast.Yield) if each.node.value):
+        items = whole.at(whole.node.value)
+        if isinstance(spot.value(items.node), Iterator | list) and type(items.node) is ast.Call:
+            edit, title = changes.replace(whole, f"yield from {items.code}"), "write `yield from`"
+            mistake = f"{items.quoted} is yielded whole, and not item by item"
+            yield Candidate(whole, [edit], 1.0, title, mistake, rebinds=True)
 
 
 def _other_results(spot: Spot) -> Iterator[Candidate]:
@@ -113,6 +127,16 @@ def _missing_base_class(spot: Spot, owner: Site) -> Iterator[Candidate]:
         edit = changes.Change(owner.source, start, text.index(":", start), f"({base})")
         mistake = f"`{name}` does not derive from `{base}`"
         yield Candidate(owner, [edit], ONLY_ONE, f"derive it from `{base}`", mistake)
+
+
+def _not_a_field(spot: Spot, owner: Site) -> Iterator[Candidate]:
+    """Without a type, a line of a dataclass takes no argument, and shifts those after it."""
+    target, value = spot.site.at(spot.site.node.targets[0]), spot.site.node.value
+    decorators = (getattr(each, "func", each) for each in owner.node.decorator_list)
+    if "dataclass" in map(syntax.last_name, decorators) and type(value) is ast.Constant:
+        edit = changes.replace(target, f"{target.code}: {type(value.value).__name__}")
+        mistake = f"{target.quoted} has no type, so it is no field of `{owner.node.name}`"
+        yield Candidate(target, [edit], 0.6, "give it a type", mistake, rebinds=True)
 
 
 def _missing_return(site: Site) -> Iterator[Candidate]:

@@ -90,6 +90,15 @@ ALIKE = [
     1.6 loc iloc
     1.7 values indices
     2.0 view reshape expand
+    1.4 floor round ceil
+    1.2 fmod remainder
+    1.4 any all
+    1.3 log log1p log2
+    1.2 equal eq
+    1.2 allclose isclose
+    1.5 hstack column_stack
+    1.3 Categorical OneHotCategorical
+    1.5 product permutations combinations
     2.0 argmax softmax
     2.05 mean flatten
     """.strip().splitlines()

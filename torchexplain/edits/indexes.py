@@ -12,6 +12,7 @@ from ..source import changes, syntax
 from ..source.changes import Change
 from ..source.sites import Site, quoted
 from .echoes import SHIFTED
+from .picking import other_picks
 from .spot import Candidate, Spot
 from .values import has_shape, role_of
 
@@ -36,6 +37,7 @@ def candidates(spot: Spot) -> Iterator[Candidate]:
         found += _axes(parts, tuple(owner.shape)) if has_shape(owner) else ()
         yield from _rebracketed(spot, site, parts)
         yield from _like_its_twins(spot, site)
+        yield from other_picks(spot, site, parts) if has_shape(owner) else ()
         uses = spot.subscripts.get(site.at(site.node.value).code, ()) if found else ()
         others = [(each.at(each.node.slice).code, each.parent) for each in uses if each != site]
         taken = [code for code, _ in others]

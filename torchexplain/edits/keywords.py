@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import inspect
+import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 from typing import Any
@@ -57,6 +58,7 @@ def _mistaken(spot: Spot, call: Site) -> Iterator[Candidate]:
     function = spot.value(call.node.func)
     defaults = defaults_of(function) if spot.takes_any_type(call) else {}
     optional = [n for n in [*defaults][len(call.node.args) :] if defaults[n] is None]
+    optional += _natives_optional(function)
     data = (each for each in call.node.keywords if not inspect.isfunction(spot.value(each.value)))
     for keyword in (each for each in data if each.arg in optional):
         for rank, name in enumerate(n for n in optional if not syntax.keyword(call.node, n)):
@@ -74,6 +76,13 @@ def _mistaken(spot: Spot, call: Site) -> Iterator[Candidate]:
                 mistake = f"{call.quoted} is given `{keyword.arg}` where it needs `{name}`"
                 title = f"write `{name}=`"
                 yield Candidate(call, [edit], cost, title, mistake, may_dodge=not is_kin)
+
+
+def _natives_optional(function: Any) -> list[str]:
+    """One of torch's native functions names them only in the first line of its documentation."""
+    is_native = inspect.isbuiltin(function) and package_of(function) == "torch"
+    heading = (function.__doc__ or "").strip().partition("\n")[0] if is_native else ""
+    return re.findall(r"(\w+)=None", heading.partition("*")[0])
 
 
 def _stems(option: str) -> set[str]:

@@ -24,7 +24,7 @@ def candidates(spot: Spot) -> Iterator[Candidate]:
         built = spot.site.at(spot.site.node.value)
         model = spot.assigned if isinstance(built.node, ast.Call) else None
         if isinstance(model, nn.Module) and not is_users_class(type(model)):
-            yield from _head_kept(spot, built, model)
+            yield from _head_kept(spot, built, model) if spot.conflict.is_about_layout else ()
             yield from _other_model(spot, built) if spot.conflict.says("state_dict") else ()
     for call in spot.find(ast.Call) if spot.suspect.has_failed else ():
         if spot.conflict.says(r"(?i)\btrain(ing)?\b"):

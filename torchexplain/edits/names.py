@@ -120,7 +120,7 @@ def _is_a_name(site: Site) -> bool:
 
 
 def _others(spot: Spot, site: Site) -> Iterator[Candidate]:
-    if spot.is_filled(site) and isinstance(spot.value(site.node), torch.nn.Parameter):
+    if spot.is_filled(site) and isinstance(spot.value(site.node), torch.nn.Parameter | None):
         return  # the call would overwrite whatever stood there instead
     old = spot.value(site.node)
     role, around = role_of(old), spot.around(site)
@@ -273,6 +273,8 @@ def _other_owners(spot: Spot, site: Site) -> Iterator[Candidate]:
                 mistake = f"{owner.quoted} has no `{name}`, but {quoted(code)} has"
                 is_whole = code.isidentifier() and not isinstance(value, torch.nn.Module)
                 cost = 1.0 + 0.3 * (not is_whole) + unfamiliarity(spot, owner, code) / 2
+                # The whole data set has all that a part of it lacks, and is other data.
+                cost += 1.7 * isinstance(spot.value(owner.node), torch.utils.data.Subset)
                 yield spot.replacing(owner, code, cost, mistake)
 
 

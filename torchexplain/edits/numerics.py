@@ -16,13 +16,15 @@ MUST_BE_POSITIVE = (
     r"|std >=? 0|var has negative"
 )
 ONE_FOR_EACH_ELEMENT = "log_prob", "entropy", "kl_divergence"
-SQUASHED = 1.45
+SQUASHED, OF_DATA = 1.45, 1.0
 NAMED = 0.1  # a name only orders the options
 
 
 def numerical_steps(spot: Spot, site: Site, value: Any) -> Steps:
     if not torch.is_tensor(value) or value.is_nested:
         return
+    if spot.conflict.marker is not None and type(getattr(site.node, "op", None)) is ast.Sub:
+        yield ".abs()", 1.3  # a distance
     if value.is_complex():
         yield from _real_parts(site) if "dtype" in spot.conflict.aspects else ()
     elif value.is_floating_point() and value.numel():
@@ -51,7 +53,11 @@ def _into_its_domain(spot: Spot, value: torch.Tensor) -> Steps:
         return
     if spot.conflict.says("probabilit|Simplex|between 0 and 1"):
         has_classes = value.dim() > 1 and value.size(-1) > 1
-        yield from [(".softmax(-1)", 1.3)] * has_classes + [(".sigmoid()", 1.3 + 0.3 * has_classes)]
+        # It is scores that lack such a step. Data that is out of range was prepared wrongly.
+        is_data = spot.suspect.visits[0].is_grad_on and not value.requires_grad
+        cost = 1.3 + OF_DATA * is_data
+        yield from [(".softmax(-1)", cost)] * has_classes
+        yield ".sigmoid()", cost + 0.3 * has_classes
     elif spot.conflict.says(MUST_BE_POSITIVE) and not spot.conflict.says(r"\bnan\b"):
         low, high = value.detach().aminmax()
         if low == 0 < high or (low == high == 0 and not value.requires_grad):
@@ -67,6 +73,8 @@ def _positive(spot: Spot) -> Steps:
     is_log, is_log_variance = "log" in words, "log" in words and "var" in words
     # The step computes the same where the value is read, and a logarithm then keeps its name.
     cost = SQUASHED + 0.3 * any("log" in name for name in syntax.stores(spot.site.node))
+    # What is then unpacked has other parts, such as a mean, that may well be negative.
+    cost += 0.5 * any(type(each) is ast.Tuple for each in getattr(spot.site.node, "targets", ()))
     yield from spot.wrapping("torch.nn.functional.softplus", cost)
     yield ".exp()", cost + (-NAMED if is_log else NAMED)
     yield "(0.5 * {}).exp()", cost + 2 * (-NAMED if is_log_variance else NAMED)

@@ -126,6 +126,7 @@ def _forwarded(spot: Spot, call: Site, option: str, default: Any) -> Iterator[tu
 
 def _is_missed(spot: Spot, option: str) -> bool:
     is_untracked = option == "requires_grad" and spot.conflict.says(UNTRACKED_INPUT)
+    is_untracked |= option == "create_graph" and spot.conflict.says("does not require grad")
     is_named = spot.suspect.distance == 0 and spot.conflict.says(f"without {option}")
     return is_untracked or is_named or spot.is_implicated(option, False)
 
@@ -303,7 +304,7 @@ def _without_maxlen(spot: Spot, call: Site) -> Iterator[Candidate]:
 
 def devices_at(spot: Spot) -> list[str]:
     """Ways to write a GPU that an operand is on, the user's own name for it first."""
-    wanted = {device.type for device in spot.conflict.devices} - {"cpu"}
+    wanted = {device.type for device in spot.conflict.devices} - {"cpu", "meta"}
     scope = spot.scope.items()
     named = [
         c for c, v in scope if type(v) in (str, torch.device) and str(v).split(":")[0] in wanted

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, MappingView
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,7 @@ from .values import has_shape, role_of
 
 BATCH = "32"  # where the code names no size
 LOOPED = "enumerate", "tqdm"
+TIDYINGS = "strip", "lower", "upper"  # of a text, before it is looked up
 
 
 def other_kinds(spot: Spot, site: Site, value: Any) -> Steps:
@@ -62,6 +63,11 @@ def other_kinds(spot: Spot, site: Site, value: Any) -> Steps:
         name, imports = spelled(spot.sources, site, "torch.utils.data.TensorDataset")
         is_loaded = syntax.called(site.parent) in ("DataLoader", "random_split") and not imports
         yield from [(name + "(*{})", 0.7)] if is_loaded else []
+    if role is str and spot.conflict.is_about_values and not isinstance(site.node, ast.Constant):
+        tidyings = () if spot.may_write_files(site) else TIDYINGS
+        yield from ((f".{name}()", 1.5) for name in tidyings if getattr(value, name)() != value)
+    if role is np.ndarray and _is_added_to_a_list(spot, site):
+        yield ".tolist()", 1.0
     yield from _batched(spot, site, value)
     yield from _facts_meant(spot, site) if has_shape(value) else ()
     if has_failed and is_argument and role in (Mapping, str, torch.Tensor):
@@ -83,14 +89,18 @@ def other_kinds(spot: Spot, site: Site, value: Any) -> Steps:
         is_batch_first = any(syntax.keyword(each.node, "batch_first") for each in packings)
         option = ", batch_first=True" * is_batch_first
         yield from [] if imports else [(f"{name}({{}}{option})[0]", 0.9)]
+    if isinstance(value, MappingView) and has_failed:
+        yield "list({})", 1.2
     if isinstance(value, Iterator):
         yield from [("list({})", 1.5), *[("next({})", 1.7)] * spot.conflict.is_about_kind]
     is_sized = role in (list | tuple, Mapping, Dataset, torch.Tensor, np.ndarray)
     # One number would fit any tensor that this one did not.
+    is_sized &= type(value) is not torch.Size and type(site.node) is not ast.Tuple
     if is_sized and is_argument and has_failed and spot.conflict.is_about_kind:
         yield "len({})", 1.1 if spot.conflict.wants_the_length_of(value) else 2.0
     if role in (int, float) and is_argument and has_failed:
-        yield from spot.wrapping("torch.tensor", 2.0)
+        for step, cost in spot.wrapping("torch.tensor", 2.0):
+            yield from ((step, cost), (step.replace("{}", "[{}]"), cost + 0.05))
     if role == list | tuple and has_failed:
         yield from spot.wrapping("numpy.array", 2.1)
     if role is torch.Tensor and has_failed:
@@ -101,6 +111,13 @@ def other_kinds(spot: Spot, site: Site, value: Any) -> Steps:
             yield ".contiguous()", 1.9
         if role is np.ndarray and not value.flags.c_contiguous:
             yield ".copy()", 1.6
+
+
+def _is_added_to_a_list(spot: Spot, site: Site) -> bool:
+    """NumPy then adds up the numbers, where two lists would be joined."""
+    is_added = isinstance(site.parent, ast.BinOp) and isinstance(site.parent.op, ast.Add)
+    sides = syntax.operands(site.at(site.parent or site.node)) if is_added else ()
+    return any(type(spot.value(each.node)) is list for each in sides)
 
 
 def _facts_meant(spot: Spot, site: Site) -> Steps:

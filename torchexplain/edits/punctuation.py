@@ -95,8 +95,8 @@ def _edits(site: Site) -> Iterator[tuple[Change, float, str]]:
         mark, start, end = token.text, token.start, following.start if following else len(text)
         if mark in marks and following:
             [other] = {*marks} - {mark}
-            if other == "*" and "1" in (following.text, text[:start].strip()):
-                continue  # nobody multiplies by 1
+            if other == "*" and {"0", "1"} & {following.text, text[:start].strip()}:
+                continue  # nobody multiplies by those
             edit = change(len(text[:start].rstrip()), end, SPACED.get(other, other))
             yield edit, COST, f"has a {NAMES[mark]} where it needs a {NAMES[other]}"
         if mark == "-" or (is_index and mark == ","):

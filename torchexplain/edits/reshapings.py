@@ -27,6 +27,8 @@ def reshapings(spot: Spot, value: Any) -> Steps:
             f".unsqueeze({axis})" if is_tensor else added,
             1.88 + 0.03 * abs(axis) + 0.03 * (not is_tensor),
         )
+    if rank in (1, 2) and is_tensor and spot.conflict.aspects == ("kind", "rank"):
+        yield "[None, None]", 2.05  # one sample with one channel
     for axis in (axis for axis, size in enumerate(shape) if size == 1):
         yield f".squeeze({-1 if axis == rank - 1 > 1 else axis})", 1.85
     yield from [(".squeeze()", 1.8)] if 1 < shape.count(1) < rank else []

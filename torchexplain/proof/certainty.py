@@ -12,13 +12,13 @@ from dataclasses import dataclass, replace
 from ..source.sites import Site
 from .attempts import Attempt
 from .entry import Entry
-from .grouping import behaviours
+from .grouping import behaviours, computes_the_same
 from .ranking import RESIZING, Topic
 from .screen import Verdict
 from .survey import MARGIN, WORKED_BEFORE
 
 CLOSE, NEAR = 0.25, 0.4
-TELLING, ADDED = 1.4, 1.55
+TELLING, ADDED, UNTESTED = 1.4, 1.55, 1.62
 DOUBTFUL = 1.78  # beyond it, about half of the edits that may fit by chance are wrong
 ODD, FAR_FETCHED = 2.25, 2.65  # an edit is only a guess if it is odd and has rivals, or worse
 CROWDED, ADDED_AFAR, AFAR, MANY_LINES = 1.35, 1.75, 2.0, 3
@@ -51,8 +51,20 @@ class Contest:
         is_alone = all(entry.statement == best.statement for entry in proved)
         untried = (e for e in self.entries if e.verdict is None and e.cost < best.rank + MARGIN)
         is_alone &= all(entry.statement == best.statement for entry in untried if entry.lead)
+        is_alone &= not (self._only_accommodates(best) or best.may_dodge and not best.revives)
         # An unlikely edit far from the error shows only that this line could make up for the slip.
         return is_alone and (self._is_at_the_error(best) or best.rank < TELLING)
+
+    def _only_accommodates(self, entry: Entry) -> bool:
+        """Whether it fits a line to what arrives there, which would end the error in any case."""
+        if self.about == "an index":
+            return (
+                entry.lead is None or entry.lead.before is not None and entry.lead.before.is_layer
+            )
+        is_a_rules = entry.lead is None and self.is_about_sizes
+        if is_a_rules and (entry.finding.resizes or self._is_at_the_error(entry)):
+            return True
+        return entry.adds_a_step and (self.is_about_sizes or self.pattern.startswith("nan"))
 
     def worded(self, entry: Entry, attempt: Attempt, is_singled_out: bool) -> Attempt:
         """Says no more than the contest showed."""
@@ -88,6 +100,8 @@ class Contest:
             or (_doubt(entry) > DOUBTFUL and self._may_fit_by_chance(entry))
             or (entry.rank > _most_from_afar(entry, alive) and not self._is_at_the_error(entry))
             or bool(entry.lead and entry.is_stretched and not entry.places_an_axis)
+            or self.only_leaves_out(entry)
+            or (self._is_untested(entry) and _is_one_of_many(entry, alive))
             or self._only_stops_looking(entry)
             or self.leaves_out_the_op(entry)
             or (is_flawed and self._adds_at_the_error(entry))
@@ -95,6 +109,15 @@ class Contest:
             or (entry.rank > DOUBTFUL and entry.forgets_a_name)
             or bool(entry.lead and self.raised and attempt.never_used(self.raised))
         )
+
+    def _is_untested(self, entry: Entry) -> bool:
+        """Any edit after which the last line runs would pass, whatever that line then gives."""
+        is_last = entry.verdict and not entry.verdict.goes_on
+        return bool(entry.lead and is_last) and self._is_at_the_error(entry)
+
+    def only_leaves_out(self, entry: Entry) -> bool:
+        """Whether it only gives up on what the last line was written for."""
+        return self._is_untested(entry) and (entry.drops_a_value or entry.may_dodge)
 
     def _may_make_up(self, entry: Entry) -> bool:
         """Where a size is easy to fit, half of the added steps only make up for another slip."""
@@ -135,6 +158,13 @@ class Contest:
 
     def _is_at_the_error(self, entry: Entry) -> bool:
         return bool(self.raised and entry.statement == self.raised.statement)
+
+
+def _is_one_of_many(entry: Entry, alive: Sequence[Entry]) -> bool:
+    """Whether it is no more than an ordinary edit, and has a rival about as likely."""
+    is_telling = entry.rank < UNTESTED or (entry.lead and entry.lead.candidate.is_backed)
+    rivals = (each for each in alive if not computes_the_same(each, entry))
+    return not is_telling and any(each.rank < entry.rank + CLOSE for each in rivals)
 
 
 def _doubt(entry: Entry) -> float:

@@ -20,6 +20,7 @@ NAME = re.compile(r"[^\W\d]\w*")
 STEP_NAME = re.compile(r"(?:(?<!self)\.|\b(?=\w+=))(\w+)")  # a method or an option
 TORCHS = {*vars(torch), *dir(torch.Tensor)}
 VARIABLE = re.compile(r"(?<![\w.])(?!None\b)[^\W\d][\w.]*+(?![(=])|\w+(?=\.size\()")
+VALUE = re.compile(r"(?<![\w.])\w[\w.]*+(?![(=])")
 STEP = re.compile(r"\.(?!size\()\w+\(|\[")
 
 
@@ -43,6 +44,7 @@ class Entry:
         flaws |= {"stretched": False} if self.is_stretched else {}
         flaws |= {"never matches": True} if self.verdict and self.verdict.never_matches else {}
         flaws |= {"embeds a mask": True} if self._takes_a_mask_for_ids else {}
+        flaws |= {"erases the data": True} if self.erases_the_data else {}
         return self.cost + sum(SURE_FLAW if sure else OTHER_FLAW for sure in flaws.values())
 
     @property
@@ -81,6 +83,13 @@ class Entry:
         return frozenset(old ^ new)
 
     @property
+    def drops_a_value(self) -> bool:
+        """Whether it only deletes code, and a variable or a number goes with that."""
+        old, new = (" ".join(texts) for texts in zip(*self.rewrites, strict=True))
+        is_deletion = all(text in was for was, text in self.rewrites)
+        return is_deletion and len(VALUE.findall(old)) > len(VALUE.findall(new))
+
+    @property
     def is_a_swap(self) -> bool:
         return len(pairs := self.rewrites) == 2 and pairs == {pair[::-1] for pair in pairs}
 
@@ -94,6 +103,16 @@ class Entry:
         if self.is_stretched:
             return False
         return not (before and after) or before.is_layer or before.elements == after.elements
+
+    @property
+    def erases_the_data(self) -> bool:
+        """Whether many values become one or two, which fit any range."""
+        lead = self.lead
+        if not (lead and lead.ends_a_bad_value and lead.before and lead.after):
+            return False
+        pairs = zip(lead.before.varieties, lead.after.varieties, strict=False)
+        is_erased = any(new <= 2 and old > 2 * new for old, new in pairs)
+        return is_erased and lead.before.elements == lead.after.elements
 
     @property
     def is_stretched(self) -> bool:

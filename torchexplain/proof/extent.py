@@ -50,6 +50,15 @@ def ends_sooner(control: Trial, run: Trial, overlay: Overlay) -> bool:
     return 0 < max(map(run.observations.begun, new), default=0) < control.observations.begun(old)
 
 
+def goes_on(control: Trial, run: Trial, overlay: Overlay) -> bool:
+    """Whether more was computed after the statement that had failed, which tests its result."""
+    if control.raised is None or run.observations.backwards > control.observations.backwards:
+        return True
+    old, new = _lines_of(control.raised, overlay)
+    is_repeated = control.observations.completed[old] > 0
+    return is_repeated or bool({*run.observations.reached} - {*control.observations.reached, *new})
+
+
 def may_not_end(control: Trial, run: Trial) -> bool:
     """Whether time ran out in a `while` loop that does not train, and that the error had ended."""
     if not (control.raised and run.stopped and run.stopped.kind == "time"):

@@ -157,6 +157,7 @@ class Pool:
                     if due.verdict.passed:
                         self._maker.weigh(due, self._is_seen, self._contest.about)
                         due.cost += MARGIN * self._contest.leaves_out_the_op(due)
+                        due.cost += MARGIN * self._contest.only_leaves_out(due)
                         doubt_mirrors(due, self._entries)
                 else:
                     leads = self._screen.leads(self._survey, due, self._spare_time * SURVEY_SHARE)

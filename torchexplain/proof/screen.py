@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -21,7 +22,7 @@ from ..source.sites import Site
 from ..trace.accesses import accesses_of
 from ..trace.ceiling import Ceiling
 from .controls import Controls
-from .extent import avoids, ends_sooner, fails_there, got_past
+from .extent import avoids, ends_sooner, fails_there, goes_on, got_past
 from .gpu_memory import is_worth_sparing
 from .kept_modes import KeptModes
 from .observations import Observations
@@ -33,6 +34,7 @@ STEPS, MORE_STEPS = 2, 40  # backward passes beyond the control's
 LEAST_SECONDS, SLOWDOWN = 1.0, 8  # what a patched run may take, and as a multiple of the control
 RUN_SHARE = 0.25  # of the time left
 WIDENINGS = 8
+OF_ANOTHER_KIND = re.compile("^TypeError|Boolean value of")
 DEAR_SHARE, MANY_ROWS = 0.03, 20_000
 # The flaws that a wrong patch can bring about. The rest concern how the training is conducted.
 OF_VALUES = frozenset(
@@ -58,6 +60,7 @@ class Verdict:
     is_stretched: bool = False  # the operands that had not fitted now fit only by broadcasting
     never_matches: bool = False  # it asks whether fractions equal whole numbers
     embeds_a_mask: bool = False  # the call that had failed now looks up only the ids 0 and 1
+    goes_on: bool = True  # later lines computed too, so a wrong result had a chance to fail
     skips: bool = False  # it ended before the turn of a loop that had failed
     is_early: bool = False  # it had trained enough before it came to the failure's place
     builds_less: bool = False  # its layers have fewer parameters
@@ -188,9 +191,10 @@ class Screen:
             True,
             behaviour=behaviour,
             # Operands of the wrong kind may well have been meant to broadcast.
-            is_stretched=results.is_stretched and not control.error.startswith("TypeError"),
+            is_stretched=results.is_stretched and not OF_ANOTHER_KIND.search(control.error),
             never_matches=results.never_matches,
             embeds_a_mask=results.embeds_a_mask,
+            goes_on=goes_on(control, run, patched.overlay),
             skips=skips,
             builds_less=run.observations.weights < control.observations.weights,
         )

@@ -67,6 +67,7 @@ class Lead:
     # the trace and the session hold were then made by unedited turns, and say little.
     is_carried: bool = False
     worked_before: bool = False
+    ends_a_bad_value: bool = False  # the error is about one that lies outside its range
     # Leads with equal effects pass or fail alike, and those with equal results compute the same.
     effect: object = None
     result: object = None
@@ -181,6 +182,7 @@ class _Run(Listener):
                 order,
                 is_carried=is_carried,
                 worked_before=worked_before,
+                ends_a_bad_value=survey.pattern.startswith(("index", "nan")),
             )
 
     def _evaluated(self, lead: Lead, suspect: Suspect) -> Lead | None:

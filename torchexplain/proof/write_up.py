@@ -89,7 +89,7 @@ def concluded(case: Case, search: Search, finding: Finding, proved: list[Attempt
     found = found if found.site == finding.site else with_staleness(found, search.planner)
     # Options that each blame a line of their own single out none.
     lines = {cause.statement for each in proved if (cause := each.links[0].proposal.cause)}
-    if (case.pattern.is_of_dataflow and not proved[0].is_sure) or len(lines) > 1:
+    if len(lines) > 1 or not (proved[0].is_sure or case.pattern.judged_post_mortem):
         found = replace(found, observed=False)
     report = _proved(case, search, found, proved)
     # The case keeps what the rules saw, or the next replay would take a guessed edit for theirs.
@@ -123,8 +123,10 @@ def _unproved(case: Case, search: Search, finding: Finding) -> Report:
     if finding.needs_its_patch and not draft and case.stack:
         said = f"{case.stack[-1].quoted} raised {first_line(search.trials.symptom.message)}"
         finding = Finding(said, case.stack[-1], NO_CAUSE, observed=False)
-    # A rule's guess at a slip stands only with its patch.
-    is_guess = case.pattern.is_of_dataflow and not finding.steps
+    # A rule's guess at a slip stands only with its patch. So does what a probe saw, once a search
+    # has ended with none for that line: the probe may have seen an effect of the slip.
+    is_searched = not (case.pattern.judged_post_mortem or search.declined or finding.waits_for)
+    is_guess = (case.pattern.is_of_dataflow or is_searched) and not finding.steps
     if is_guess or (finding.site in causes - {None} and not draft):
         site = finding.site or next(reversed(case.stack), None)
         finding = replace(finding, site=site, observed=False)

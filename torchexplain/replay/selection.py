@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from types import ModuleType
 from typing import Literal
@@ -188,6 +189,17 @@ class Selection:
                 own = all(other[0] == step[0] for other in later) and step not in self.written
                 if any(earlier) or (later and (not own or self._may_rewind(maker))):
                     yield maker
+                elif step in self.written and self._is_cheap(maker) and self._has_grown(name, step):
+                    yield maker
+
+    def _has_grown(self, name: str, since: Position) -> bool:
+        """A patch must not count on what later lines put into a container."""
+        kind = type(self.namespace[name])
+        if issubclass(kind, defaultdict):  # even a lookup adds to it
+            return since[0] < self.sources.failing
+        counts = self.flow.mentioning(name) if issubclass(kind, list | dict | set) else ()
+        later = (s for n in counts for s in self.flow.steps(n) if since < s <= self.past.failed)
+        return any(name in self.flow.names(step).changes for step in later)
 
     def _may_rewind(self, maker: Step) -> bool:
         """A cell that rebinds its own input needs the value from before, if that comes cheaply."""

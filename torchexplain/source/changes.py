@@ -98,6 +98,10 @@ def renamed_keyword(call: Site, keyword: ast.keyword, name: str) -> Change:
 
 
 def suffixed(site: Site, suffix: str) -> Change:
+    start, end = site.source.span(site.node)
+    is_enclosed = site.source.text[start - 1 : end + 1] == atom(site)
+    if is_enclosed and isinstance(site.parent, ast.Attribute):  # so the parentheses are its own
+        return Change(site.source, start - 1, end + 1, atom(site) + suffix)
     return replace(site, atom(site) + suffix)
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, TypeGuard
 
 import torch
+from torch.nn.parameter import is_lazy
 
 from ..report.units import number
 from .torch_private import Node, history_of, storage_of
@@ -35,7 +36,8 @@ def tensors_in(value: Any, depth: int = 3) -> list[torch.Tensor]:
 
 
 def describe(tensor: torch.Tensor) -> str:
-    return f"{type_name(tensor.dtype)}{'[...]' if tensor.is_nested else list(tensor.shape)}"
+    is_shapeless = tensor.is_nested or is_lazy(tensor)
+    return f"{type_name(tensor.dtype)}{'[...]' if is_shapeless else list(tensor.shape)}"
 
 
 def type_name(dtype: torch.dtype) -> str:
@@ -44,7 +46,7 @@ def type_name(dtype: torch.dtype) -> str:
 
 def _has_values(tensor: torch.Tensor) -> bool:
     exotic = tensor.is_meta or tensor.is_nested or tensor.is_quantized or tensor.is_complex()
-    return not exotic and storage_of(tensor) is not None
+    return not (exotic or is_lazy(tensor)) and storage_of(tensor) is not None
 
 
 def is_finite(tensor: torch.Tensor) -> bool:

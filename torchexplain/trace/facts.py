@@ -17,7 +17,7 @@ from torch.utils.data import DataLoader
 from ..inspection.heap import attributes
 from ..tensors import describe, is_tensor, torch_private
 
-Aspect = Literal["kind", "rank", "shape", "dtype", "device", "grad", "strides", "values"]
+Aspect = Literal["kind", "rank", "shape", "dtype", "device", "grad", "strides", "values", "variety"]
 ITEMS, DEPTH, SAMPLE = 8, 4, 256
 SETTINGS = (bool, str, type(None), torch.dtype, torch.device, slice)
 NAMED = (type, FunctionType, BuiltinFunctionType, MethodType, ModuleType)
@@ -38,6 +38,12 @@ class Facts:
     def sizes(self) -> list[int]:
         shapes: Any = self.about(["shape"])
         return [size for shape in shapes for size in shape]
+
+    @property
+    def varieties(self) -> list[int]:
+        """How many different numbers a sample of each of its tensors and arrays holds."""
+        counts: Any = self.about(["variety"])
+        return [*counts]
 
     @property
     def is_empty(self) -> bool:
@@ -73,13 +79,18 @@ def _entries(value: Any, depth: int) -> Iterator[tuple[Aspect, object]]:
         yield from _of_tensor(value)
     elif issubclass(kind, np.ndarray):
         yield from (("rank", value.ndim), ("shape", value.shape), ("dtype", value.dtype.name))
-        yield "values", hash(value.ravel()[:SAMPLE].tobytes())
+        sample = value.ravel()[:SAMPLE]
+        yield "values", hash(sample.tobytes())
+        if value.dtype.kind in "biuf":
+            yield "variety", len({*sample.tolist()})
     elif issubclass(kind, int | np.integer):
         yield "shape", (int(value),)
     elif issubclass(kind, float | np.floating):
         yield "values", float(value)
     elif issubclass(kind, (*NAMED, GeneratorType, slice, range)):
         yield "kind", getattr(value, "__name__", None) or str(value)
+        for setting in _enclosed(value) if kind is FunctionType and depth else ():
+            yield from _entries(setting, 1)
     elif issubclass(kind, torch.nn.Module):
         yield from _of_module(value)
     elif issubclass(kind, list | tuple | Mapping) and depth:
@@ -102,6 +113,14 @@ def _entries(value: Any, depth: int) -> Iterator[tuple[Aspect, object]]:
             yield from _entries(item, depth - 2)
 
 
+def _enclosed(function: FunctionType) -> Iterator[object]:
+    """The options with which another function made it, as `vmap` does."""
+    for cell in function.__closure__ or ():
+        with suppress(ValueError):  # its variable is not bound
+            if type(cell.cell_contents) in (int, tuple, *SETTINGS):
+                yield cell.cell_contents
+
+
 def _of_tensor(tensor: torch.Tensor) -> Iterator[tuple[Aspect, object]]:
     yield "rank", tensor.dim()
     yield "shape", () if tensor.is_nested else tuple(tensor.shape)
@@ -111,7 +130,10 @@ def _of_tensor(tensor: torch.Tensor) -> Iterator[tuple[Aspect, object]]:
     if tensor.layout is torch.strided and not (tensor.is_meta or tensor.is_nested):
         yield "strides", tensor.is_contiguous()
         sample = tensor.detach().flatten()[:: tensor.numel() // SAMPLE + 1]
-        yield "values", hash(tuple(sample.tolist()))
+        numbers = tuple(sample.tolist())
+        yield from (("values", hash(numbers)), ("variety", len({*numbers})))
+    elif tensor.is_sparse:
+        yield "strides", tensor.is_coalesced()
 
 
 def _of_module(module: torch.nn.Module) -> Iterator[tuple[Aspect, object]]:
@@ -141,7 +163,8 @@ def spoken(value: Any, depth: int = 1) -> str:
         with suppress(Exception):  # a layer that was built with a tensor for a setting
             return f"{kind.__name__}({', '.join(value.extra_repr().split(', ')[:2])})"
     if issubclass(kind, list | tuple) and depth and 0 < len(value) <= 3:
-        return f"a {kind.__name__} of ({', '.join(spoken(item, 0) for item in value)})"
+        name = "tuple" if hasattr(kind, "n_fields") else kind.__name__  # as `max` returns
+        return f"a {name} of ({', '.join(spoken(item, 0) for item in value)})"
     if issubclass(kind, NAMED):
         return f"the {'class' if issubclass(kind, type) else 'function'} `{value.__name__}`"
     return f"{'an' if kind.__name__[0] in 'aeiouAEIOU' else 'a'} {kind.__name__}"

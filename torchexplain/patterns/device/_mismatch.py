@@ -141,7 +141,8 @@ def _shown(name: str | None, tensor: torch.Tensor) -> str:
 @once_per_scene
 def mismatch(scene: Scene) -> Mismatch | None:
     tensors = scene.operands
-    if len({tensor.device for tensor in tensors}) < 2:
+    # A move to the meta device would throw values away, and there are none to move from it.
+    if len({tensor.device for tensor in tensors}) < 2 or any(each.is_meta for each in tensors):
         return None
     crowd = Counter(held.value.device for held in scene.heap.tensors)
 

@@ -68,9 +68,14 @@ def find_non_tensor(scene: Scene) -> NonTensor | None:
         r"\b(ndarray|tuple|list|NoneType|DataFrame|Series)\b",
         scene.message.partition("but expected")[0].replace("tuple of", ""),
     )
-    return NonTensor(UNKNOWN, named[1], computed[:1]) if named and computed else None
+    # Of several results that are gone, only the message can tell which one it was.
+    position = re.search(r"\(position (\d+)\)", scene.message)
+    if position and len(computed) > 1 and scene.failure.frames[-1].site:
+        computed = [*filter(None, [syntax.argument(raised, int(position[1]) - 1)])]
+    return NonTensor(UNKNOWN, named[1], computed) if named and len(computed) == 1 else None
 
 
 def a_kind(found: NonTensor) -> str:
     names = {"ndarray": "a NumPy array (ndarray)", "NoneType": "None", "int": "an int"}
-    return names.get(found.kind, f"a {found.kind}")
+    is_named = hasattr(type(found.value), "n_fields")  # as `max` returns, under that name
+    return names.get(found.kind, "a named tuple" if is_named else f"a {found.kind}")

@@ -56,7 +56,9 @@ def _candidates(scene: Scene) -> Iterator[Stray]:
         frame, site = scene.failure.user_frames[-1]
         node = site.node.iter if isinstance(site.node, ast.For) else site.node
         values = tensors_in([value for _, value in values_in(node, visible(frame))])
-        tensors = [tensor for tensor in values if tensor.numel() == 1]
+        tensors = [
+            tensor for tensor in values if tensor.numel() == 1 and tensor.is_floating_point()
+        ]
     types = [*(t.dtype for t in tensors), torch.get_default_dtype(), torch.long, torch.bool]
     lowered = [tensor.dtype for tensor in tensors if _is_lowered(tensor)]
     types = [dtype for dtype in types if [dtype] != lowered]  # several were lowered on purpose

@@ -27,7 +27,7 @@ TABLES = ("DataFrame", "Series")
 
 def explain(scene: Scene) -> Finding | None:
     found = find_non_tensor(scene)
-    if found is None or not found.parts or found.kind == "str":
+    if found is None or not found.parts or found.kind in ("str", "bool"):
         return None
     if holds_itself(found.value):  # no patch may unfold that
         return None

@@ -33,7 +33,7 @@ def explain(scene: Scene) -> Finding | None:
         if function and (finding := _no_return(name, function)):
             return finding
         made = next((definitions.aliases(each)[-1] for each in definitions.results(made)), made)
-    summary = f"{name} is None, which {made.quoted} gave it"
+    summary = f"{name} is None" + f", which {made.quoted} gave it" * (made.quoted != name)
     proposals = [*_other_key(definitions, made)] if syntax.called(made.node) == "get" else []
     return Finding(summary, made, "gives None", proposals=proposals)
 

@@ -56,7 +56,7 @@ def explain(scene: Scene) -> Finding | None:
     site = binding.statement if binding and isinstance(binding.statement.node, ast.For) else made
     evidence = [item for each in returned[:1] for item in mark(each, f"returns {a_kind(found)}")]
     return Finding(
-        f"{name}: {made.quoted} gives it whole",
+        name + f": {made.quoted} gives it whole" * (made.code != found.parts[0].code),
         site,
         f"gives {a_kind(found)}",
         evidence,

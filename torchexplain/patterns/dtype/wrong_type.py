@@ -34,7 +34,7 @@ def explain(scene: Scene) -> Finding | None:
     user = layer_name(scene, entered.layer) if entered else "the operation"
     summary = f"{called_by(scene, stray.tensor)} is {has} where {user} needs {needs}"
     site = sites[0] if sites else _last_assigned(scene, stray)
-    if sites:
+    if sites and not summary.startswith(sites[0].quoted):
         summary += f"; {_how(stages[0], sites[0], has)}"
     proposals = [*_at_origins(scene, stray, stages), *_at_use(scene, stray)]
     if _are_pixels(stray):

@@ -49,8 +49,8 @@ def explain(scene: Scene) -> Finding | None:
         summary = f'`reduction="none"` keeps a loss for each element: {facts}'
         evidence = mark(term, "not reduced") if term.line != per_element.line else []
         return Finding(summary, per_element, "keeps every element", evidence, proposals)
-    site = term if trains else call
-    return Finding(f"{facts}: {term.quoted} is not reduced", site, "not one number", (), proposals)
+    site, why = (term, f": {term.quoted} is not reduced") if trains else (call, "")
+    return Finding(facts + why, site, "not one number", (), proposals)
 
 
 def _keeps_elements(site: Site) -> bool:

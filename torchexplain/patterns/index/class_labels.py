@@ -88,7 +88,7 @@ def _one_hot(scene: Scene) -> Finding | None:
         [changes.replace(root, respelled(root, limit, needed))],
         cause=root,
     )
-    facts = f"{found.facts}, but {count.quoted} allows {limit} classes, 0 to {limit - 1}"
+    facts = f"{found.facts}, but `one_hot` is given {limit} classes, 0 to {limit - 1}"
     return _finding(found, facts, [wider], root, frozenset())
 
 

@@ -18,6 +18,7 @@ from ._indices import Indices
 from ._tables import Table, failed_lookup
 
 GIVE_MINUS_ONE = ("get_indexer", "factorize", "codes", "find")  # for what they do not know
+FAR_BEYOND = 1.5
 RESERVED = 8  # ids that a vocabulary may leave for padding and other marks
 
 
@@ -125,14 +126,22 @@ def _enlarged(found: Indices, table: Table, size: Size) -> Iterator[Proposal]:
         enlarged = resized(found.scene, table, size, needed, f"give the table {needed} rows", True)
         yield from (replace(p, guess=True, cause=found.site) for p in enlarged)
         return
-    yield from resized(
-        found.scene, table, size, needed, f"give the table {needed} rows", True, intent="rows"
-    )
+    # Any ids fit a table that is made for them, and it is they that are wrong if far beyond it.
+    is_far_beyond = needed > FAR_BEYOND * found.limit and not _is_a_count(found, needed)
+    title = f"give the table {needed} rows"
+    for each in resized(found.scene, table, size, needed, title, True, intent="rows"):
+        yield replace(each, guess=is_far_beyond)
     if found.values[0] == 1 and needed == found.limit + 1 and table.padding_idx is None:
         yield from (
             replace(p, cause=found.site)
             for p in found.mapped("count the ids from 0", "{} - 1", intent="ids")[:1]
         )
+
+
+def _is_a_count(found: Indices, number: int) -> bool:
+    """Whether the user's code has that number, as it would if there were meant to be so many."""
+    literals = (each.node.value for each in found.scene.sources.find(ast.Constant))
+    return any(type(each) is int and each == number for each in literals)
 
 
 def _resized_for_tokenizer(scene: Scene, table: Table) -> Iterator[Proposal]:

@@ -62,6 +62,7 @@ def explain(scene: Scene) -> Finding | None:
         "not probabilities",
         operand_notes(scene),
         [Proposal("treat them as logits", [edit])],
+        observed=False,
     )
 
 

@@ -47,7 +47,7 @@ def explain(scene: Scene) -> Finding | None:
         proposals = []
         if name == "item" and reduction and (receiver := syntax.receiver(site)):
             edit = changes.suffixed(receiver, reduction)
-            proposals.append(Proposal("reduce it first", [edit], guess=True))
+            proposals.append(Proposal("reduce it first", [edit], guess=reduction == ".mean()"))
         proposals += _any_or_all(test) if test and tensor.dtype is torch.bool else ()
         return finding(scene, tensor, summary, site, f"has {tensor.numel()} elements", proposals)
     return None
