@@ -28,3 +28,8 @@ def test_pythons_own_errors_near_tensors_get_nothing(book, cell):
 
 def test_an_error_in_a_chain_that_no_name_holds_is_reported(book):
     assert book.explain("torch.ones(3).triu(1)")["pattern"] == "other-unknown"
+
+
+def test_a_lazy_weight_is_described(book):
+    report = book.explain("net = nn.LazyLinear(4)\n# %%\nnet.weight.numel()")
+    assert any("float32[...]" in each["text"] for each in report["evidence"])

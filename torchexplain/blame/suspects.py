@@ -16,7 +16,7 @@ from ..trace.visits import Visit, Visits
 
 VISITS_FOLLOWED = 4000
 NEAR, GUARDED = 2, 5  # statements from the failure
-ENDS = ast.Return | ast.Continue | ast.Pass | ast.Expr
+ENDS = ast.Return | ast.Continue | ast.Break | ast.Pass | ast.Expr
 
 
 @dataclass(eq=False)
@@ -160,12 +160,15 @@ def _deciding(visits: Visits, found: list[Suspect]) -> Iterator[tuple[Site, Susp
 
 def _guarding(visits: Visits, found: list[Suspect]) -> Iterator[tuple[Site, Suspect]]:
     """Each test around a suspect, or before it with a branch that leaves or may be meant to."""
-    for suspect in (each for each in found if each.distance <= GUARDED and not each.only_decides):
+    for suspect in (each for each in found if not each.only_decides):
         around = suspect.site.statements
         earlier = (e for each in around for e in each.block[: each.block.index(each)])
         exits = (e for e in earlier if type(e.node) is ast.If and isinstance(e.node.body[-1], ENDS))
         may_leave = suspect.site.function or suspect.site.loops
-        for site in (*around[1:], *(exits if may_leave else ())):
+        tests = [*around[1:], *(exits if may_leave else ())]
+        if suspect.distance > GUARDED:  # a loop that ended early still leaves the data short
+            tests = [e for e in tests if type(e.node) is ast.If and e.find(ast.Break)]
+        for site in tests:
             if isinstance(site.node, ast.If | ast.While) and visits.latest.get(site):
                 is_a_check = isinstance(site.node.body[-1], ast.Raise)  # which is taken to be right
                 if not is_a_check and (site.contains(suspect.site) or not _only_reports(site)):

@@ -25,7 +25,7 @@ from .options import devices_at
 from .other_kinds import other_kinds
 from .reshapings import reshapings
 from .spot import LOSSY, Candidate, Spot, Steps
-from .values import has_fractions, has_shape, members_of, role_of
+from .values import has_fractions, has_shape, is_dense, members_of, role_of
 
 ACTIVATIONS = {name.lower() for name in torch.nn.modules.activation.__all__}
 PURPOSES = (
@@ -174,7 +174,7 @@ def _unpacking(site: Site, value: Any, step: str) -> changes.Change | None:
 
 def _steps(spot: Spot, site: Site, value: Any) -> Steps:
     role, aspects = role_of(value), spot.conflict.aspects
-    if role in (torch.Tensor, np.ndarray) and not getattr(value, "is_nested", False):
+    if is_dense(value):
         yield from reshapings(spot, value) if spot.conflict.is_about_layout else ()
         yield from _conversions(spot, site, value) if "dtype" in aspects else ()
     yield from numerical_steps(spot, site, value)
@@ -249,7 +249,8 @@ def _layers(spot: Spot, site: Site) -> Steps:
         yield code + "({})", cost + 1.0 * is_anothers
     if site.is_in("forward") and site.code in syntax.parameters(site) and _skips_its_base(spot):
         yield "super().forward({})", 0.7
-    is_judged = spot.suspect.has_failed and site.node in getattr(site.parent, "args", ())[:1]
+    is_first = isinstance(site.parent, ast.Call) and site.node in site.parent.args[:1]
+    is_judged = spot.suspect.has_failed and is_first
     for code in _models(spot) if is_judged and not site.find(ast.Call) else ():
         if code != syntax.last_name(getattr(site.parent, "func", site.node)):
             yield code + "({})", 2.1 if spot.sources.calls(code) else 1.4

@@ -43,5 +43,7 @@ def _modes(spot: Spot) -> Iterator[Candidate]:
         for index, (name, default) in enumerate(defaults_of(spot.value(call.node.func)).items()):
             is_left = type(default) is str and not syntax.argument(call, index, name)
             if is_left and spot.conflict.says(rf"\b{re.escape(name)}\b"):
-                for word in sorted({*QUOTED_WORD.findall(spot.conflict.message)} - {name, default}):
-                    yield replace(spot.adding(call, name, f'"{word}"', ADVISED), is_backed=True)
+                words = dict.fromkeys(QUOTED_WORD.findall(spot.conflict.message))
+                for rank, word in enumerate(each for each in words if each not in (name, default)):
+                    found = spot.adding(call, name, f'"{word}"', ADVISED + 0.02 * rank)
+                    yield replace(found, is_backed=True)

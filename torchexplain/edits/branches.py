@@ -167,14 +167,16 @@ def _other_keyword(spot: Spot) -> Iterator[Candidate]:
     last, test = site.at(site.node.body[-1]), site.at(site.node.test)
     if new := {"break": "continue", "continue": "break"}.get(last.code):
         mistake = f"the branch for {test.quoted} has `{last.code}` where it needs `{new}`"
-        yield replace(spot.replacing(last, new, 1.3, mistake), rebinds=True)
+        edit, title = changes.replace(last, new), f"write `{new}` for `{last.code}`"
+        yield Candidate(last, [edit], 1.15, title, mistake, is_backed=True, rebinds=True)
     start = site.source.span(site.node)[0]
     changed = (accesses_of(each).sets for each in site.node.body)
     if site.code.startswith("if") and not site.node.orelse:
         if not syntax.loads(test.node).isdisjoint(set().union(*changed)):
             edit = changes.Change(site.source, start, start + len("if"), "while")
             mistake = f"the branch for {test.quoted} runs only once"
-            yield Candidate(test, [edit], 1.1, "write `while` for `if`", mistake, rebinds=True)
+            title = "write `while` for `if`"
+            yield Candidate(test, [edit], 0.9, title, mistake, is_backed=True, rebinds=True)
 
 
 def _unguarded(spot: Spot) -> Iterator[Candidate]:

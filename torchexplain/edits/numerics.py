@@ -10,6 +10,7 @@ import torch
 from ..source import syntax
 from ..source.sites import Site
 from .spot import Spot, Steps
+from .values import is_dense
 
 MUST_BE_POSITIVE = (
     r"(?s)constraint (Independent\w*\()?(GreaterThan|LowerCholesky|PositiveDefinite)"
@@ -21,7 +22,7 @@ NAMED = 0.1  # a name only orders the options
 
 
 def numerical_steps(spot: Spot, site: Site, value: Any) -> Steps:
-    if not torch.is_tensor(value) or value.is_nested:
+    if not (torch.is_tensor(value) and is_dense(value)):
         return
     if spot.conflict.marker is not None and type(getattr(site.node, "op", None)) is ast.Sub:
         yield ".abs()", 1.3  # a distance

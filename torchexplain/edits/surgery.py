@@ -21,7 +21,9 @@ def candidates(spot: Spot) -> Iterator[Candidate]:
     if not isinstance(site.node, ast.Assign):
         return
     target, value = site.at(site.node.targets[0]), site.at(site.node.value)
-    if value.code == "None" and spot.suspect.visits[0].replaced is not None:
+    holder = spot.value(target.node.value) if type(target.node) is ast.Subscript else None
+    is_a_layer = spot.suspect.visits[0].replaced is not None or type(holder) is nn.Sequential
+    if value.code == "None" and is_a_layer:
         name, imports = spelled(spot.sources, site, "torch.nn.Identity")
         edits = [changes.replace(value, f"{name}()"), *imports]
         mistake = f"{target.quoted} is set to None, and is still called"

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from torch.nn.parameter import is_lazy
 from torch.utils.data import DataLoader, Dataset
 
 from ..inspection.evaluate import UNKNOWN
@@ -51,8 +52,15 @@ def has_shape(value: Any) -> bool:
     return hasattr(type(value), "shape")
 
 
+def is_dense(value: Any) -> bool:
+    """An array, or a tensor that takes all the usual ops."""
+    if role_of(value) is torch.Tensor:
+        return value.layout is torch.strided and not (value.is_nested or is_lazy(value))
+    return role_of(value) is np.ndarray
+
+
 def has_fractions(value: Any) -> bool:
-    is_real = role_of(value) in (torch.Tensor, np.ndarray) and "float" in str(value.dtype)
+    is_real = is_dense(value) and "float" in str(value.dtype)
     return is_real and bool((value != value.round()).any())
 
 

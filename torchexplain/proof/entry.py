@@ -16,6 +16,7 @@ from .screen import OF_SPARE_PARTS, Verdict
 from .survey import Lead
 
 SURE_FLAW, OTHER_FLAW = 1.5, 0.35
+FEW_ELEMENTS = 4  # so few may be equal by chance
 NAME = re.compile(r"[^\W\d]\w*")
 STEP_NAME = re.compile(r"(?:(?<!self)\.|\b(?=\w+=))(\w+)")  # a method or an option
 TORCHS = {*vars(torch), *dir(torch.Tensor)}
@@ -112,7 +113,7 @@ class Entry:
             return False
         pairs = zip(lead.before.varieties, lead.after.varieties, strict=False)
         is_erased = any(new <= 2 and old > 2 * new for old, new in pairs)
-        return is_erased and lead.before.elements == lead.after.elements
+        return is_erased and sum(lead.after.elements) > FEW_ELEMENTS
 
     @property
     def is_stretched(self) -> bool:

@@ -229,11 +229,7 @@ class Selection:
         kept: set[str] = set()
         bound: set[str] = set()
         for step in self._in_order(self.run, self.written):
-            kept |= (
-                self._reads(step)
-                - bound
-                - (self.edits.too_early if step in self.written else set())
-            )
+            kept |= self._reads(step) - bound
             if not isinstance(step, Inserted):
                 names = self.flow.names(step)
                 unsure = (
@@ -248,6 +244,7 @@ class Selection:
                 bound |= names.binds
         # A library or another cell's object may call a function that these statements define.
         kept |= {name for step in self.run for name in self.flow.names(step).deferred} - bound
+        kept -= self.edits.too_early  # a live value would hide that the patch reads it unbound
         cells = {step[0] for step in (*self.run, *self.written)} | {self.sources.failing}
         return Plan(
             cells=tuple(sorted(cells)),
