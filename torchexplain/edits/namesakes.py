@@ -137,10 +137,11 @@ def _from_elsewhere(spot: Spot, call: Site, owner: ModuleType) -> Iterator[Candi
         is_misused = (owner is torch.nn) == is_given_data and torch.nn in (owner, module)
         cost = 0.8 if is_misused else 1.1 if has_raised else 1.7
         cost += 0.8 * (module is np and is_for_torch)  # which only leaves torch out
-        takes_anything = module is np and owner is torch and has_raised and not is_for_numpy
+        # An array takes whatever a tensor refuses, as objects or as texts.
+        cost += 0.8 * (module is np and has_raised and syntax.called(call.node) == "tensor")
         mistake = f"{call.quoted} uses {old.quoted} where it needs {quoted(code)}"
         title = f"use {quoted(code)} for {old.quoted}"
-        yield Candidate(call, edits, cost + 0.02 * rank, title, mistake, may_dodge=takes_anything)
+        yield Candidate(call, edits, cost + 0.02 * rank, title, mistake)
 
 
 def _as_method(spot: Spot, call: Site) -> Iterator[Candidate]:

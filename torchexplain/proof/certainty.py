@@ -18,7 +18,7 @@ from .screen import Verdict
 from .survey import MARGIN, WORKED_BEFORE
 
 CLOSE, NEAR = 0.25, 0.4
-TELLING, ADDED, UNTESTED = 1.4, 1.55, 1.62
+TELLING, ADDED = 1.4, 1.55
 DOUBTFUL = 1.78  # beyond it, about half of the edits that may fit by chance are wrong
 ODD, FAR_FETCHED = 2.25, 2.65  # an edit is only a guess if it is odd and has rivals, or worse
 CROWDED, ADDED_AFAR, AFAR, MANY_LINES = 1.35, 1.75, 2.0, 3
@@ -51,7 +51,7 @@ class Contest:
         is_alone = all(entry.statement == best.statement for entry in proved)
         untried = (e for e in self.entries if e.verdict is None and e.cost < best.rank + MARGIN)
         is_alone &= all(entry.statement == best.statement for entry in untried if entry.lead)
-        is_alone &= not (self._only_accommodates(best) or best.may_dodge and not best.revives)
+        is_alone &= not (self._only_accommodates(best) or best.dodges)
         # An unlikely edit far from the error shows only that this line could make up for the slip.
         return is_alone and (self._is_at_the_error(best) or best.rank < TELLING)
 
@@ -101,7 +101,9 @@ class Contest:
             or (entry.rank > _most_from_afar(entry, alive) and not self._is_at_the_error(entry))
             or bool(entry.lead and entry.is_stretched and not entry.places_an_axis)
             or self.only_leaves_out(entry)
-            or (self._is_untested(entry) and _is_one_of_many(entry, alive))
+            # The pool ranks such a patch down, which makes the one that then leads no likelier.
+            or (entry.rank > DOUBTFUL and any(map(self.only_leaves_out, self.entries)))
+            or (self._is_untested(entry) and _is_second_best(entry, alive))
             or self._only_stops_looking(entry)
             or self.leaves_out_the_op(entry)
             or (is_flawed and self._adds_at_the_error(entry))
@@ -117,7 +119,7 @@ class Contest:
 
     def only_leaves_out(self, entry: Entry) -> bool:
         """Whether it only gives up on what the last line was written for."""
-        return self._is_untested(entry) and (entry.drops_a_value or entry.may_dodge)
+        return self._is_untested(entry) and entry.drops_a_value
 
     def _may_make_up(self, entry: Entry) -> bool:
         """Where a size is easy to fit, half of the added steps only make up for another slip."""
@@ -160,16 +162,16 @@ class Contest:
         return bool(self.raised and entry.statement == self.raised.statement)
 
 
-def _is_one_of_many(entry: Entry, alive: Sequence[Entry]) -> bool:
-    """Whether it is no more than an ordinary edit, and has a rival about as likely."""
-    is_telling = entry.rank < UNTESTED or (entry.lead and entry.lead.candidate.is_backed)
+def _is_second_best(entry: Entry, alive: Sequence[Entry]) -> bool:
+    """Whether it is no more than an ordinary edit, and has a likelier rival."""
+    is_telling = entry.rank < TELLING or (entry.lead and entry.lead.candidate.is_backed)
     rivals = (each for each in alive if not computes_the_same(each, entry))
-    return not is_telling and any(each.rank < entry.rank + CLOSE for each in rivals)
+    return not is_telling and any(each.rank < entry.rank for each in rivals)
 
 
 def _doubt(entry: Entry) -> float:
     """Other data that is in use makes a line look like its neighbours, which shows nothing."""
-    if entry.lead and entry.may_dodge and not entry.revives:
+    if entry.lead and entry.dodges:
         return max(entry.rank, entry.lead.cost)
     return entry.rank
 

@@ -129,6 +129,11 @@ class Entry:
         return bool(self.lead and self.lead.candidate.may_dodge)
 
     @property
+    def dodges(self) -> bool:
+        """Whether it may only avoid the fault, and gives no unread value a use either."""
+        return self.may_dodge and not self.revives
+
+    @property
     def forgets_a_name(self) -> bool:
         return forgets_a_name(self.proposal)
 

@@ -95,7 +95,7 @@ def _only_adds(entry: Entry) -> bool:
 def _mends_a_word(entry: Entry, rule: Entry) -> bool:
     """To mend a function or a type is better than a step on a later line that undoes it."""
     is_a_word = all(WORD.fullmatch(text) for pair in entry.rewrites for text in pair)
-    is_a_word &= not (entry.may_dodge and not entry.revives)
+    is_a_word &= not entry.dodges
     return is_a_word and not (entry.statement and edited(entry.statement, rule.proposal.changes))
 
 

@@ -292,7 +292,9 @@ class _Run(Listener):
         for each in suspect.path:
             facts = self._gives(each.visits[0])
             details = ("raised",) if each.feeds is None else (facts.spoken,) if facts else ()
-            code = (result_of(each.site) or each.site).quoted.strip("`")
+            result = result_of(each.site)
+            is_telling = result and type(result.node) is not ast.Constant
+            code = (result if result and is_telling else each.site).quoted.strip("`")
             if details:
                 rows.append(Row(code, details, each is suspect, location=each.site.location))
         return tuple(rows)

@@ -126,7 +126,7 @@ def _unproved(case: Case, search: Search, finding: Finding) -> Report:
     # A rule's guess at a slip stands only with its patch. So does what a probe saw, once a search
     # has ended with none for that line: the probe may have seen an effect of the slip.
     is_searched = not (case.pattern.judged_post_mortem or search.declined or finding.waits_for)
-    is_guess = (case.pattern.is_of_dataflow or is_searched) and not finding.steps
+    is_guess = is_searched or (case.pattern.is_of_dataflow and not finding.steps)
     if is_guess or (finding.site in causes - {None} and not draft):
         site = finding.site or next(reversed(case.stack), None)
         finding = replace(finding, site=site, observed=False)

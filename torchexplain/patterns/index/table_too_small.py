@@ -127,7 +127,8 @@ def _enlarged(found: Indices, table: Table, size: Size) -> Iterator[Proposal]:
         yield from (replace(p, guess=True, cause=found.site) for p in enlarged)
         return
     # Any ids fit a table that is made for them, and it is they that are wrong if far beyond it.
-    is_far_beyond = needed > FAR_BEYOND * found.limit and not _is_a_count(found, needed)
+    is_far_beyond = needed > max(FAR_BEYOND * found.limit, found.limit + RESERVED)
+    is_far_beyond &= not _is_a_count(found, needed)
     title = f"give the table {needed} rows"
     for each in resized(found.scene, table, size, needed, title, True, intent="rows"):
         yield replace(each, guess=is_far_beyond)

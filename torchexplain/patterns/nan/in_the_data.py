@@ -70,9 +70,7 @@ def explain(scene: Scene) -> Finding | None:
         "Drop or fill the missing values before the tensor is made, as with `dropna` or `fillna`.",
         basis="which of the two is right depends on the data",
     )
-    # Some earlier line made the gap, or was to close it.
-    found = Finding(summary + columns, site, "not finite", evidence, steps=[step], observed=False)
-    return found.wanting(wants)
+    return Finding(summary + columns, site, "not finite", evidence, steps=[step], wants=wants)
 
 
 def _dropped_cleanings(scene: Scene, feeding: list[Site]) -> Iterator[tuple[Site, Site]]:
