@@ -170,9 +170,9 @@ def _other_keyword(spot: Spot) -> Iterator[Candidate]:
         edit, title = changes.replace(last, new), f"write `{new}` for `{last.code}`"
         yield Candidate(last, [edit], 1.15, title, mistake, is_backed=True, rebinds=True)
     start = site.source.span(site.node)[0]
-    changed = (accesses_of(each).sets for each in site.node.body)
+    changed = {name for each in site.node.body for name in accesses_of(each).sets}
     if site.code.startswith("if") and not site.node.orelse:
-        if not syntax.loads(test.node).isdisjoint(set().union(*changed)):
+        if changed & syntax.loads(test.node):
             edit = changes.Change(site.source, start, start + len("if"), "while")
             mistake = f"the branch for {test.quoted} runs only once"
             title = "write `while` for `if`"

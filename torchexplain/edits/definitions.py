@@ -67,10 +67,8 @@ def _decorated(function: Site) -> Iterator[Candidate]:
     for decorator in map(function.at, function.node.decorator_list):
         span = starts[decorator.line - 1], starts[decorator.node.end_lineno]
         edit, name = changes.Change(function.source, *span, ""), f"`@{decorator.code}`"
-        if syntax.last_name(decorator.node) == "cached_property":  # it is still read as a field
-            edit = changes.replace(decorator, "property")
         mistake = f"`{function.node.name}` must not run under {name}"
-        yield Candidate(decorator, [edit], 1.3, f"do without {name}", mistake)
+        yield Candidate(decorator, [edit], 1.3, f"drop {name}", mistake)
 
 
 def _yielded_whole(spot: Spot) -> Iterator[Candidate]:

@@ -98,7 +98,6 @@ ALIKE = [
     1.2 allclose isclose
     1.5 hstack column_stack
     1.3 Categorical OneHotCategorical
-    1.5 product permutations combinations
     2.0 argmax softmax
     2.05 mean flatten
     """.strip().splitlines()

@@ -28,17 +28,13 @@ def other_picks(spot: Spot, site: Site, parts: list[Site]) -> Iterator[Candidate
     codes = [part.code for part in parts]
     if "::-1" in codes and torch.is_tensor(data):  # torch takes no negative step
         at = codes.index("::-1")
-        axis = (
-            at - len(codes) + codes[at:].count("None")
-            if "..." in codes[:at]
-            else at - codes[:at].count("None")
-        )
+        before, onward = (len(part) - part.count("None") for part in (codes[:at], codes[at:]))
+        axis = -onward if "..." in codes[:at] else before
         rest = [*codes[:at], ":", *codes[at + 1 :]]
         picked = f"[{', '.join(rest)}]" * bool({*rest} - {":", "..."})
         code = f"{changes.atom(owner)}.flip({axis}){picked}"
-        yield spot.replacing(
-            site, code, 0.5, f"{site.quoted} steps backwards, which a tensor cannot"
-        )
+        mistake = f"{site.quoted} steps backwards, which a tensor cannot"
+        yield spot.replacing(site, code, 0.5, mistake)
     if are_rows == [True, True]:
         code = f"{changes.atom(owner)}[{parts[0].code}][:, {parts[1].code}]"
         mistake = f"{site.quoted} picks pairs of a row and a column, and not a block"
