@@ -89,9 +89,6 @@ def candidates(spot: Spot) -> Iterator[Candidate]:
             steps = {step: cost for step, cost in steps.items() if step not in (".T", ".mH")}
         for step, cost in steps.items():
             is_suffix = "{}" not in step
-            code = changes.atom(site) + step if is_suffix else step.replace("{}", site.code)
-            if isinstance(site.node, ast.Tuple | ast.List):
-                code = code.replace(f"(*{site.code})", f"({site.code[1:-1]})")
             shown = quoted(step.replace("{}", "..."))
             title = (
                 f"add {shown} to {site.quoted}" if is_suffix else f"put {site.quoted} in {shown}"
@@ -109,7 +106,7 @@ def candidates(spot: Spot) -> Iterator[Candidate]:
             mistake = f"{subject} lacks {lacking}"
             is_backed = step in taken or step in borrowed or bool(LOSSLESS.match(step))
             edit = _unpacking(site, value, step) or (
-                changes.suffixed(site, step) if is_suffix else changes.replace(site, code)
+                changes.suffixed(site, step) if is_suffix else _wrapped(site, step)
             )
             if owner := _overridden(site, step):
                 edit = changes.replace(site, changes.atom(owner) + step)
@@ -118,6 +115,13 @@ def candidates(spot: Spot) -> Iterator[Candidate]:
             yield Candidate(
                 site, [edit], cost + extra, title, mistake, is_backed=is_backed, has_facts=True
             )
+
+
+def _wrapped(site: Site, template: str) -> changes.Change:
+    code = template.replace("{}", site.code)
+    if isinstance(site.node, ast.Tuple | ast.List):
+        code = code.replace(f"(*{site.code})", f"({site.code[1:-1]})")
+    return changes.replace(site, code)
 
 
 def _overridden(site: Site, step: str) -> Site | None:

@@ -94,8 +94,8 @@ def other_kinds(spot: Spot, site: Site, value: Any) -> Steps:
     if isinstance(value, Iterator):
         yield from [("list({})", 1.5), *[("next({})", 1.7)] * spot.conflict.is_about_kind]
     is_sized = role in (list | tuple, Mapping, Dataset, torch.Tensor, np.ndarray)
-    # One number would fit any tensor that this one did not.
     is_sized &= type(value) is not torch.Size and type(site.node) is not ast.Tuple
+    # One number would fit any tensor that this one did not.
     if is_sized and is_argument and has_failed and spot.conflict.is_about_kind:
         yield "len({})", 1.1 if spot.conflict.wants_the_length_of(value) else 2.0
     if role in (int, float) and is_argument and has_failed:

@@ -58,9 +58,7 @@ class Contest:
     def _only_accommodates(self, entry: Entry) -> bool:
         """Whether it fits a line to what arrives there, which would end the error in any case."""
         if self.about == "an index":
-            return (
-                entry.lead is None or entry.lead.before is not None and entry.lead.before.is_layer
-            )
+            return entry.lead is None or bool(entry.lead.before and entry.lead.before.is_layer)
         is_a_rules = entry.lead is None and self.is_about_sizes
         if is_a_rules and (entry.finding.resizes or self._is_at_the_error(entry)):
             return True

@@ -59,7 +59,7 @@ class Entry:
         if self.verdict and flaw in self.verdict.older:
             return False
         if flaw.kind in OF_SPARE_PARTS and not flaw.sure:
-            old, new = (" ".join(texts) for texts in zip(*self.rewrites, strict=True))
+            old, new = self._texts
             takes_a_part = flaw.kind != "loss-ignores-labels" and not self.keeps_the_data
             takes_a_part &= not (self.lead and _grows(self.lead))
             # Whole numbers have no gradient, and a cast gives them none.
@@ -78,15 +78,20 @@ class Entry:
         return {(change.old, change.text) for change in self.proposal.changes}
 
     @property
+    def _texts(self) -> list[str]:
+        """All that it replaces, and all that it writes."""
+        return [" ".join(texts) for texts in zip(*self.rewrites, strict=True)]
+
+    @property
     def reads(self) -> frozenset[str]:
         """The variables that it adds to its statement or takes from it."""
-        old, new = ({*VARIABLE.findall(" ".join(t))} for t in zip(*self.rewrites, strict=True))
+        old, new = ({*VARIABLE.findall(text)} for text in self._texts)
         return frozenset(old ^ new)
 
     @property
     def drops_a_value(self) -> bool:
         """Whether it only deletes code, and a variable or a number goes with that."""
-        old, new = (" ".join(texts) for texts in zip(*self.rewrites, strict=True))
+        old, new = self._texts
         is_deletion = all(text in was for was, text in self.rewrites)
         return is_deletion and len(VALUE.findall(old)) > len(VALUE.findall(new))
 

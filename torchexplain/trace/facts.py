@@ -15,6 +15,7 @@ import torch
 from torch.utils.data import DataLoader
 
 from ..inspection.heap import attributes
+from ..source.names import closed_over
 from ..tensors import describe, is_tensor, torch_private
 
 Aspect = Literal["kind", "rank", "shape", "dtype", "device", "grad", "strides", "values", "variety"]
@@ -89,8 +90,10 @@ def _entries(value: Any, depth: int) -> Iterator[tuple[Aspect, object]]:
         yield "values", float(value)
     elif issubclass(kind, (*NAMED, GeneratorType, slice, range)):
         yield "kind", getattr(value, "__name__", None) or str(value)
-        for setting in _enclosed(value) if kind is FunctionType and depth else ():
-            yield from _entries(setting, 1)
+        # Another function may have made it with options, as `vmap` does.
+        for held in closed_over(value) if kind is FunctionType and depth else ():
+            if type(held) in (int, tuple, *SETTINGS):
+                yield from _entries(held, 1)
     elif issubclass(kind, torch.nn.Module):
         yield from _of_module(value)
     elif issubclass(kind, list | tuple | Mapping) and depth:
@@ -111,14 +114,6 @@ def _entries(value: Any, depth: int) -> Iterator[tuple[Aspect, object]]:
     elif depth > 1:
         for item in islice(attributes(value).values(), 4 * ITEMS):
             yield from _entries(item, depth - 2)
-
-
-def _enclosed(function: FunctionType) -> Iterator[object]:
-    """The options with which another function made it, as `vmap` does."""
-    for cell in function.__closure__ or ():
-        with suppress(ValueError):  # its variable is not bound
-            if type(cell.cell_contents) in (int, tuple, *SETTINGS):
-                yield cell.cell_contents
 
 
 def _of_tensor(tensor: torch.Tensor) -> Iterator[tuple[Aspect, object]]:
